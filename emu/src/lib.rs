@@ -49,4 +49,4 @@ pub static MODELS: &[&Model] = &[&msx::MODEL, &dragon::MODEL];
 
 /// The behaviour revision. It rises whenever the same setup and inputs could run differently,
 /// whether through a chip, a kernel, the built-in BASIC or its costs.
-pub const REVISION: u32 = 1;
+pub const REVISION: u32 = 2;
