@@ -8,6 +8,7 @@
 mod arguments;
 mod arithmetic;
 mod control;
+mod effort;
 mod execute;
 mod guest;
 mod output;
@@ -18,8 +19,8 @@ mod variables;
 
 use retick_cpu::{Cycles, Memory};
 
-pub(crate) use arithmetic::{exponent, mantissa, mantissa_len};
 pub(crate) use control::{Frame, Loop};
+pub(crate) use effort::{exponent, mantissa, mantissa_len};
 pub(crate) use guest::entry;
 pub(crate) use output::FORM_FEED;
 pub(crate) use session::Mode;
