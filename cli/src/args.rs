@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use miette::Result;
-use retick_emu::{Cycles, MODELS, Machine, Model, Region, Setup, Span, Timing};
+use retick_emu::{Cycles, MODELS, Machine, Model, Program, Region, Setup, Span, Timing};
 use retick_replay::{Trace, find_rom};
 
 use crate::files::{self, about};
@@ -36,13 +36,22 @@ impl MachineArgs {
     /// Reads the ROM and the program.
     pub fn setup(&self, program: Option<&Path>) -> Result<Setup> {
         let program = program.map(files::program).transpose()?;
-        let Some(model) = self.machine.or_else(|| program.as_ref()?.model()) else {
+        self.setup_of(program, None)
+    }
+
+    /// The same for a program that has been read, and the machine that its spec names.
+    pub fn setup_of(
+        &self,
+        program: Option<Program>,
+        named: Option<&'static Model>,
+    ) -> Result<Setup> {
+        let Some(model) = self.machine.or(named).or_else(|| program.as_ref()?.model()) else {
             let choices: Vec<String> =
                 MODELS.iter().map(|m| format!("--machine {}", m.name)).collect();
             let subject =
                 program.map_or_else(String::new, |program| format!(" {} is for", program.name));
             return Err(failure(format!(
-                "say which machine{subject}: add {}",
+                "say which machine{subject}: add {}, or `machine` to a spec",
                 choices.join(" or ")
             )));
         };

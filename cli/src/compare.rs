@@ -36,8 +36,8 @@ impl Compare {
         let built_in = power_on(&Setup { rom: None, ..setup.clone() })?;
         let machines = [built_in, stock].map(|mut machine| {
             // A cartridge starts seconds later on a stock ROM, so its times count from its start.
-            let boot = machine.timing().frames(3000);
-            while *machine.status() == Status::Booting && machine.next_event(boot).is_some() {}
+            // One that never starts shows in its ending.
+            machine.await_start().ok();
             let start = machine.now();
             let mut inputs = inputs.clone();
             inputs.iter_mut().for_each(|input| input.at += start);

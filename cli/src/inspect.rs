@@ -28,7 +28,7 @@ impl Inspect {
         match self.trace.setup(&trace) {
             Ok(setup) => {
                 let (mut machine, mut inputs) = (args::power_on(&setup)?, trace.inputs.as_slice());
-                while machine.play(&mut inputs, trace.length).is_some() {}
+                machine.play_until(&mut inputs, trace.length);
                 if machine.runs_basic() {
                     object["basic"] = inventory(&machine, out);
                 }

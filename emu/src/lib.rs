@@ -11,7 +11,7 @@
 //! let keys = KeyScript::parse(r#"10f type "Ada\n""#, &setup)?;
 //!
 //! let (mut machine, mut inputs) = (Machine::new(&setup)?, keys.inputs.as_slice());
-//! while machine.play(&mut inputs, setup.timing().frames(100)).is_some() {}
+//! machine.play_until(&mut inputs, setup.timing().frames(100));
 //! assert!(machine.screen().iter().any(|row| row.trim() == "HELLO Ada"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```

@@ -2,14 +2,11 @@
 
 use std::sync::Arc;
 
-use retick_emu::{Cycles, Event, Key, LoadError, Machine, Setup, Status};
+use retick_emu::{Cycles, Key, LoadError, Machine, Setup};
 
 use crate::{
     Command, Judge, Plan, Rules, Run, Settings, Situation, Spec, SpecError, Symbols, Tally, Watcher,
 };
-
-/// Seconds that a firmware may take to enter a cartridge.
-const PATIENCE: u64 = 30;
 
 /// Why a program cannot be tested.
 #[derive(Clone, Debug, thiserror::Error, miette::Diagnostic)]
@@ -161,13 +158,6 @@ impl Subject {
 /// Sets the probes, and runs a cartridge's machine until the firmware has entered it.
 fn started(mut machine: Machine, rules: &Rules) -> Result<Machine, LoadError> {
     machine.set_probes(rules.probes());
-    let end = Cycles(PATIENCE * machine.timing().second.0);
-    if *machine.status() == Status::Booting
-        && !std::iter::from_fn(|| machine.next_event(end)).any(|event| event == Event::Started)
-    {
-        return Err(LoadError::Machine(format!(
-            "the firmware did not start the cartridge within {PATIENCE} s: check the machine and the ROM"
-        )));
-    }
+    machine.await_start()?;
     Ok(machine)
 }

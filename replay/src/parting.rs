@@ -147,7 +147,7 @@ fn on_screen(mut runs: [Run<'_>; 2]) -> Option<Parting> {
     while at < end {
         at = (at + frame).min(end);
         let [old, new] = runs.each_mut().map(|run| {
-            while run.machine.play(&mut run.inputs, at).is_some() {}
+            run.machine.play_until(&mut run.inputs, at);
             run.machine.screen()
         });
         let Some((row, (recorded, edited))) =

@@ -37,7 +37,7 @@ impl<'a> Seeker<'a> {
 
     fn play(&self, from: usize, until: Cycles) -> (Machine, &'a [TimedInput]) {
         let (mut machine, mut inputs) = self.snapshots[from].clone();
-        while machine.play(&mut inputs, until).is_some() {}
+        machine.play_until(&mut inputs, until);
         (machine, inputs)
     }
 }

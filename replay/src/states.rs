@@ -58,7 +58,7 @@ impl<'a> States<'a> {
         from: Cycles,
     ) -> Result<Self, LoadError> {
         let mut machine = Machine::new(setup)?;
-        while machine.play(&mut inputs, from).is_some() {}
+        machine.play_until(&mut inputs, from);
         let instructions = AddressSet::all();
         machine.set_probes(Probes { instructions, statements: true, ..Probes::default() });
         Ok(Self { machine, inputs, path: 0, recent: VecDeque::new(), cpu: Vec::new() })

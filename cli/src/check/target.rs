@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use miette::Result;
-use retick_emu::{MODELS, Setup, Span};
+use retick_emu::Span;
 use retick_props::{Spec, SpecFile, Subject, SubjectError};
 
 use crate::args::{MachineArgs, cycles};
@@ -80,19 +80,8 @@ impl SubjectArgs {
             let file = SpecFile { spec: Spec::empty(&target.name()), program: None, symbols: None };
             (file, files::program(self.program.as_ref().unwrap_or(&target.path))?)
         };
-        let named = file.spec.machine()?;
-        let Some(model) = self.machine.machine.or(named).or_else(|| program.model()) else {
-            let choices: Vec<_> = MODELS.iter().map(|model| model.name).collect();
-            let remedy = if target.is_spec() { "add `machine = \"M\"`" } else { "add --machine M" };
-            let choices = choices.join(" or ");
-            return Err(about(
-                &target.path,
-                format!("say which machine it is for: {remedy}, where M is {choices}"),
-            ));
-        };
-        let machine = MachineArgs { machine: Some(model), ..self.machine.clone() };
-        let mut setup = Setup { program: Some(program), ..machine.setup(None)? };
-        if let Some(region) = file.spec.region()?.filter(|_| !machine.pal) {
+        let mut setup = self.machine.setup_of(Some(program), file.spec.machine()?)?;
+        if let Some(region) = file.spec.region()?.filter(|_| !self.machine.pal) {
             setup.region = region;
         }
         let (symbols, length) =

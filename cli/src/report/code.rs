@@ -50,7 +50,7 @@ pub fn instructions(snapshot: Snapshot<'_>, to: Cycles, terms: &Terms, fails: bo
     let (mut machine, mut inputs) = snapshot;
     let from = to.since(machine.timing().frames(2));
     machine.set_probes(Probes::default());
-    while machine.play(&mut inputs, from).is_some() {}
+    machine.play_until(&mut inputs, from);
     machine.set_probes(Probes { instructions: AddressSet::all(), ..Probes::default() });
     let mut last = VecDeque::new();
     while let Some(event) = machine.play(&mut inputs, to) {

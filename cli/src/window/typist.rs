@@ -161,7 +161,7 @@ mod tests {
             }
             let (mut inputs, end) =
                 (typist.queue.as_slice(), typist.next(now) + machine.timing().second);
-            while machine.play(&mut inputs, end).is_some() {}
+            machine.play_until(&mut inputs, end);
             let screen = machine.screen();
             assert!(screen.iter().any(|row| row.trim() == "AABB:*=+(@)' 9"), "{screen:#?}");
         }

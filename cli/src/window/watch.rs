@@ -196,7 +196,7 @@ impl<'a> Watch<'a> {
             (self.machine, self.inputs) = self.seeker.seek(lead_in);
         }
         self.machine.set_video(true);
-        while self.machine.play(&mut self.inputs, at).is_some() {}
+        self.machine.play_until(&mut self.inputs, at);
         self.time = at;
         if at == length || at == Cycles::ZERO && self.speed <= 0 {
             self.halt();

@@ -75,6 +75,20 @@ impl Machine {
         Ok(self)
     }
 
+    /// Runs until the firmware enters the cartridge, if there is one that it has yet to start.
+    pub fn await_start(&mut self) -> Result<(), LoadError> {
+        let deadline = self.deadline();
+        if self.status == Status::Booting
+            && !std::iter::from_fn(|| self.next_event(deadline)).any(|it| it == Event::Started)
+        {
+            return Err(LoadError::Machine(format!(
+                "the firmware did not start the cartridge within {PATIENCE} s: check the machine \
+                 and the ROM"
+            )));
+        }
+        Ok(())
+    }
+
     fn load(&mut self, program: &Program, load: Load, typed: bool) -> Result<(), LoadError> {
         let at_fault = |cause: String| LoadError::program(program, cause);
         match load {

@@ -105,6 +105,11 @@ impl Machine {
         while self.next_event(until).is_some() {}
     }
 
+    /// The same, applying the inputs that fall due and removing them from the front of `inputs`.
+    pub fn play_until(&mut self, inputs: &mut &[TimedInput], until: Cycles) {
+        while self.play(inputs, until).is_some() {}
+    }
+
     /// Like [`Machine::next_event`], applying the inputs that fall due and removing them from the
     /// front of `inputs`. When it returns `None`, all inputs up to the present have been applied.
     pub fn play(&mut self, inputs: &mut &[TimedInput], until: Cycles) -> Option<Event> {

@@ -47,7 +47,7 @@ impl Bench {
         let mut machine = self.start(listing);
         let script = KeyScript::parse(keys, &self.setup).unwrap();
         let (mut inputs, end) = (&script.inputs[..], machine.timing().frames(frames));
-        while machine.play(&mut inputs, end).is_some() {}
+        machine.play_until(&mut inputs, end);
         machine
     }
 

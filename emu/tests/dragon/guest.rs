@@ -112,7 +112,7 @@ impl Code {
     pub fn cartridge(&self, rom: Option<Arc<[u8]>>) -> Machine {
         let program = Program::new("test.rom", self.clone().stop().bytes);
         let mut machine = machine(rom, Some(program));
-        while machine.next_event(Cycles(500 * FRAME)).unwrap() != Event::Started {}
+        machine.await_start().unwrap();
         machine
     }
 

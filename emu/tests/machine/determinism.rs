@@ -26,9 +26,7 @@ fn subjects() -> Vec<(String, Machine)> {
     });
     let start = |setup: Setup| {
         let mut machine = Machine::new(&setup).unwrap();
-        while *machine.status() == retick_emu::Status::Booting {
-            machine.next_event(machine.timing().frames(1000)).expect("the program starts");
-        }
+        machine.await_start().unwrap();
         (label(&setup), machine)
     };
     running(BUSY).into_iter().chain(machine_code).map(start).collect()

@@ -31,7 +31,7 @@ fn running(listing: &str) -> Vec<Setup> {
 }
 
 fn play(machine: &mut Machine, mut inputs: &[TimedInput], until: Cycles) {
-    while machine.play(&mut inputs, until).is_some() {}
+    machine.play_until(&mut inputs, until);
 }
 
 fn label(setup: &Setup) -> String {

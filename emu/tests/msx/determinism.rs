@@ -33,7 +33,7 @@ fn wild_cartridge(seed: u64) -> Vec<u8> {
 fn slices_snapshots_picture_sound_and_probes_change_nothing() {
     for (seed, setup) in (0..6).zip([built_in()].into_iter().chain(cbios()).cycle()) {
         let mut straight = start(&setup, "wild[ASCII8].rom", wild_cartridge(seed));
-        while straight.next_event(Cycles::NEVER) != Some(Event::Started) {}
+        straight.await_start().unwrap();
         let mut watched = straight.clone();
         watched.set_video(true);
         watched.set_audio(true);

@@ -97,8 +97,7 @@ fn a_cartridge_is_started_by_every_firmware() {
     for setup in with_basic().chain(cbios()) {
         let mut machine = start(&setup, "busy.rom", BUSY);
         assert_eq!(*machine.status(), Status::Booting);
-        let mut events = std::iter::from_fn(|| machine.next_event(setup.timing().frames(600)));
-        assert!(events.any(|event| event == Event::Started));
+        machine.await_start().unwrap();
         assert_eq!(machine.pc(), 0x4010);
     }
 }

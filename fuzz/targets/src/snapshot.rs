@@ -17,13 +17,13 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         let inputs = [TimedInput { at: Cycles(at.0 / 2), input: Input::Down(key) }];
 
         let (mut original, mut rest) = (straight.clone(), inputs.as_slice());
-        while original.play(&mut rest, at).is_some() {}
+        original.play_until(&mut rest, at);
         let mut snapshot = original.clone();
         original.run_until(end);
-        while snapshot.play(&mut rest, end).is_some() {}
+        snapshot.play_until(&mut rest, end);
 
         let mut rest = inputs.as_slice();
-        while straight.play(&mut rest, end).is_some() {}
+        straight.play_until(&mut rest, end);
         assert_eq!((snapshot.now(), snapshot.digest()), (straight.now(), straight.digest()));
     }
 });

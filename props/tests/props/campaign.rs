@@ -40,7 +40,7 @@ fn the_plain_inputs_of_an_aimed_run_give_the_same_run() {
             let (mut machine, inputs) =
                 (Machine::new(subject.setup()).unwrap(), run.done().inputs());
             let (mut inputs, end) = (inputs.as_slice(), run.machine().now());
-            while machine.play(&mut inputs, end).is_some() {}
+            machine.play_until(&mut inputs, end);
             assert_eq!(machine.digest(), run.machine().digest(), "{spec}, case {index}");
         }
     }
