@@ -5,6 +5,7 @@ use std::sync::Arc;
 use retick_basic::{Dialect, Host, Listing, TapeFile};
 use retick_cpu::{Bus, Cpu, Cycles, Exit, Resume};
 
+use crate::machine::Hooks;
 use crate::{Fault, Key, KeyInfo, LoadError, Picture, Program, Region, Setup, Timing};
 
 /// A kind of machine, as registered in [`MODELS`](crate::MODELS).
@@ -22,6 +23,7 @@ pub struct Model {
     pub(crate) dialect: Dialect,
     /// The built-in kernel.
     pub(crate) kernel: &'static [u8],
+    pub(crate) hooks: Hooks,
     /// Whether a file's signature shows it to be this machine's. Text listings have none.
     pub(crate) claims: fn(&Program) -> bool,
     pub(crate) power_on: fn(&Setup) -> Result<PowerOn, LoadError>,

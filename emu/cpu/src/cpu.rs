@@ -1,6 +1,6 @@
 //! What every CPU offers to a board.
 
-use crate::{Bus, Cycles, Devices, Line};
+use crate::{Bus, Cycles, Devices, Line, Transfer};
 
 /// The point to which a handler or subroutine will return.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,9 +36,9 @@ pub enum Exit {
     Illegal(u16),
     /// The instruction at this address stopped the CPU with every maskable interrupt off.
     Stuck(u16),
-    /// The instruction at this address has called or jumped into a ROM's private code; see
-    /// [`Memory::set_private`](crate::Memory::set_private). Only the Z80 looks for this.
-    Trespass(u16),
+    /// The instruction just executed has led into a ROM's private code from outside that ROM; see
+    /// [`Memory::set_privacy`](crate::Memory::set_privacy).
+    Trespass(Transfer),
 }
 
 /// A disassembled instruction.

@@ -7,7 +7,7 @@ use std::marker::PhantomData;
 
 use crate::isa::{Core, Isa, Reg, State};
 use crate::value::Value;
-use crate::{Bus, Cycles, Devices, Exit};
+use crate::{Bus, Cycles, Devices, Exit, Transfer};
 
 type Word = Value<u64>;
 
@@ -220,8 +220,13 @@ impl<I: Isa> Core for Interpreter<'_, I> {
     }
 
     #[inline(always)]
-    fn trespasses(&self, target: Word) -> bool {
-        self.bus.memory.trespasses(self.start, target.0 as u16)
+    fn respect_privacy(&mut self, target: Word, how: Transfer) {
+        let memory = &self.bus.memory;
+        if memory.is_private(target.0 as u16) && memory.forbidden(self.start, how).is_some() {
+            std::hint::cold_path();
+            self.horizon = 0;
+            self.exit = Some(Exit::Trespass(how));
+        }
     }
 
     #[inline(always)]

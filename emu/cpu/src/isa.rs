@@ -4,7 +4,7 @@
 //! each thing as it is asked; the translator's core notes it, to be compiled.
 
 use crate::value::{Number, Value};
-use crate::{Bus, Cycles, Devices, Exit};
+use crate::{Bus, Cycles, Devices, Exit, Transfer};
 
 /// A slot of the register file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -109,12 +109,19 @@ pub(crate) trait Core: Sized {
 
     /// Says that these lines, a bit for each [`Line`](crate::Line), are now unmasked.
     fn unmask(&mut self, lines: Val<Self>);
-    /// Whether a jump from this instruction to `target` enters a ROM's private code.
-    fn trespasses(&self, target: Val<Self>) -> bool;
+    /// Reports an [`Exit::Trespass`] if passing control to `target` is one.
+    fn respect_privacy(&mut self, target: Val<Self>, how: Transfer);
     /// Leaves this instruction to the interpreter, with a look at the boundary after it.
     fn rare(&mut self);
     /// Ends the run after this instruction, with an exit made from its address.
     fn report(&mut self, exit: fn(u16) -> Exit);
+
+    /// Jumps to where the program says.
+    #[inline(always)]
+    fn transfer(&mut self, target: Val<Self>, how: Transfer) {
+        self.respect_privacy(target, how);
+        self.jump(target);
+    }
 
     #[inline(always)]
     fn operand_word(&mut self) -> Val<Self> {

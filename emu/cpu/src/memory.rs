@@ -5,7 +5,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::{AddressSet, Cycles};
+use crate::{Cycles, Privacy, Transfer};
 
 /// A ROM image held by a [`Memory`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,8 +64,9 @@ pub struct Memory {
     pub(crate) changes: u64,
     /// The pace whose cycles begin on odd ticks, or zero.
     offbeat_pace: u8,
-    /// Addresses that only their own ROM may jump to, and that ROM's entry in the page table.
-    private: (AddressSet, usize),
+    privacy: Option<&'static Privacy>,
+    /// The entry in the page table of the ROM that has it, or else one that no page has.
+    private_entry: usize,
 }
 
 impl Memory {
@@ -86,7 +87,8 @@ impl Memory {
             uniform_pace,
             changes: 0,
             offbeat_pace: 0,
-            private: Default::default(),
+            privacy: None,
+            private_entry: usize::MAX,
         };
         memory.map(0, 0x10000, Source::Open, Sink::Ignore);
         memory
@@ -102,17 +104,25 @@ impl Memory {
         RomId(self.roms.len() - 1)
     }
 
-    /// Says which addresses of a ROM, when it is mapped from address zero, are no entry points.
-    pub fn set_private(&mut self, rom: RomId, addresses: AddressSet) {
-        self.private = (addresses, self.roms[rom.0].as_ptr().addr());
+    /// Has the CPU report each way into the private code of a ROM that is mapped from `base`. It
+    /// must be set before the CPU first runs.
+    pub fn set_privacy(&mut self, rom: RomId, base: u16, privacy: &'static Privacy) {
+        self.privacy = Some(privacy);
+        self.private_entry = self.roms[rom.0].as_ptr().addr().wrapping_sub(base.into());
     }
 
-    /// Whether a jump leads into a ROM's private code from outside that ROM.
+    /// Whether a ROM's private code is mapped at an address.
     #[inline(always)]
-    pub(crate) fn trespasses(&self, from: u16, to: u16) -> bool {
-        let (addresses, rom) = &self.private;
-        let in_rom = |address: u16| self.pages.read[usize::from(address) / Self::PAGE] == *rom;
-        in_rom(to) && !in_rom(from) && addresses.contains(to)
+    pub fn is_private(&self, address: u16) -> bool {
+        self.entry(address) == self.private_entry
+            && self.privacy.is_some_and(|privacy| privacy.is_private(address))
+    }
+
+    /// What the instruction at `from` must keep out of, and that ROM's entry in the page table.
+    #[inline(always)]
+    pub(crate) fn forbidden(&self, from: u16, how: Transfer) -> Option<(&'static Privacy, usize)> {
+        let privacy = self.privacy.filter(|_| self.entry(from) != self.private_entry)?;
+        (how == Transfer::Jump || !privacy.is_annex(from)).then_some((privacy, self.private_entry))
     }
 
     /// Maps `len` bytes from `start`. Both, and the offsets, are multiples of [`Memory::PAGE`].
@@ -281,6 +291,7 @@ impl Memory {
     }
 
     /// The entry in [`Pages::read`] for an address.
+    #[inline(always)]
     pub(crate) fn entry(&self, address: u16) -> usize {
         self.pages.read[usize::from(address) / Self::PAGE]
     }
@@ -319,6 +330,6 @@ impl Clone for Memory {
                 }
             }
         }
-        Self { ram, roms: self.roms.clone(), pages, private: self.private.clone(), ..*self }
+        Self { ram, roms: self.roms.clone(), pages, ..*self }
     }
 }

@@ -1,16 +1,19 @@
 //! Shows that native code equals single stepping, on any program.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use crate::engine::Engine;
 use crate::{AddressSet, Bus, Coverage, Cpu, Cycles, Devices, Exit, Line, M6809, Memory};
-use crate::{RomId, Sink, Source, Z80};
+use crate::{Privacy, RomId, Sink, Source, Z80};
 
 /// The bytes that choose the CPU and its surroundings. The rest are its program.
 const HEADER: usize = 8;
 /// The length of a run.
 const END: Cycles = Cycles(12_000);
 const BANK: usize = 0x4000;
+
+static PRIVACY: LazyLock<Privacy> =
+    LazyLock::new(|| Privacy::new((0..=u16::MAX).step_by(2), (1..=u16::MAX).step_by(4)));
 
 /// Runs a program made of arbitrary bytes with native code, and again one instruction at a time.
 ///
@@ -107,6 +110,9 @@ fn power_on(header: [u8; HEADER], program: &[u8]) -> (Bus, Board) {
     let mut memory = Memory::new(image.clone());
     let rom = memory.add_rom(Arc::from(image));
     memory.map(0, 4 * BANK, Source::Ram(0), Sink::Ram(0));
+    if kind & 0x20 != 0 {
+        memory.set_privacy(rom, 0, &PRIVACY);
+    }
     match kind >> 2 & 3 {
         0 => memory.map(0, BANK, Source::Rom(rom, 0), Sink::Ignore),
         // Every page is the code's own.

@@ -41,6 +41,9 @@ impl Dragon {
         let starts_itself = cartridge.as_ref().is_some_and(Cartridge::starts_itself);
         let cart = if starts_itself { Signal::Q } else { Signal::Still };
         let firmware = memory.add_rom(rom.image);
+        if let Some(privacy) = rom.privacy {
+            memory.set_privacy(firmware, ROM, privacy);
+        }
         let cartridge = cartridge.map(|cartridge| memory.add_rom(cartridge.image));
         let sam = Sam::new(&mut memory, firmware, cartridge);
         let mut dragon = Self {

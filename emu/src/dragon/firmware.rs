@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use retick_cpu::Memory;
+use retick_cpu::{Memory, Privacy};
 
+use super::entries::PRIVACY;
 use super::sam::ROM;
 use crate::LoadError;
 use crate::board::Landmarks;
@@ -43,13 +44,19 @@ const STOCK: Landmarks = Landmarks {
 pub struct Rom {
     pub image: Arc<[u8]>,
     pub landmarks: Landmarks,
+    /// Code at which a program that knows the stock ROM would expect something else.
+    pub privacy: Option<&'static Privacy>,
 }
 
 impl Rom {
     /// The user's ROM, or else the built-in kernel.
     pub fn new(image: Option<&Arc<[u8]>>) -> Result<Self, LoadError> {
         let Some(image) = image else {
-            return Ok(Self { image: Arc::new(*KERNEL), landmarks: BUILT_IN });
+            return Ok(Self {
+                image: Arc::new(*KERNEL),
+                landmarks: BUILT_IN,
+                privacy: Some(&PRIVACY),
+            });
         };
         if let Some(cause) = unfit(image) {
             return Err(LoadError::Machine(format!(
@@ -57,7 +64,7 @@ impl Rom {
             )));
         }
         let landmarks = if has_basic(image) { STOCK } else { Landmarks::default() };
-        Ok(Self { image: image.clone(), landmarks })
+        Ok(Self { image: image.clone(), landmarks, privacy: None })
     }
 }
 

@@ -6,6 +6,7 @@
 mod board;
 mod cassette;
 mod chips;
+mod entries;
 mod firmware;
 mod font;
 mod keyboard;
@@ -40,6 +41,7 @@ pub(crate) static MODEL: Model = Model {
     timing: |_| Timing { second: Cycles(SECOND / CYCLE), frame: Cycles(raster::FRAME / CYCLE) },
     dialect: Dialect::Dragon,
     kernel: firmware::KERNEL,
+    hooks: entries::HOOKS,
     claims: media::claims,
     power_on,
 };

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use retick_basic::{Basic, Listing, ListingError};
 use retick_cpu::{AddressSet, Cycles};
 
-use super::{CYCLE, Interpreter, Machine};
+use super::{CYCLE, Interpreter, Machine, Returns};
 use crate::board::{Load, PowerOn};
 use crate::{Event, Input, Key, LoadError, Probes, Program, Setup, Status};
 
@@ -40,6 +40,7 @@ impl Machine {
             delayed_until: Cycles::ZERO,
             stalled_until: Cycles::ZERO,
             stalled_at: None,
+            returns: Returns::default(),
             status: Status::Running,
             has_program: false,
             entry: None,

@@ -5,6 +5,7 @@
 
 mod boot;
 mod inspect;
+mod trespass;
 
 use std::collections::VecDeque;
 
@@ -12,6 +13,8 @@ use retick_basic::{Basic, Leave, Step};
 use retick_cpu::{Coverage, Cycles, Exit, Resume};
 
 pub use inspect::BasicLine;
+pub(crate) use trespass::Hooks;
+use trespass::Returns;
 
 use crate::board::{Board, Landmarks};
 use crate::{Event, Fault, Input, Interrupt, Model, Probes, Status, TimedInput, Timing};
@@ -33,6 +36,7 @@ pub struct Machine {
     stalled_until: Cycles,
     /// Where the stalled program was interrupted, and is kept.
     stalled_at: Option<Resume>,
+    returns: Returns,
 
     status: Status,
     /// Whether a program was given, so that coming back to the prompt is its end.
@@ -210,6 +214,9 @@ impl Machine {
             Exit::Limit => {}
             Exit::Breakpoint(address) => return self.breakpoint(address),
             Exit::Interrupt { line, raised, taken, resume } => {
+                if self.board.bus().memory.is_private(resume.pc) {
+                    self.returns.interrupt(resume);
+                }
                 if taken >= self.stalled_until {
                     self.hold(None);
                 } else if self.stalled_at.is_none() {
@@ -221,7 +228,12 @@ impl Machine {
             Exit::Wrote(address) => return Some(Event::Wrote(address)),
             Exit::Illegal(address) => self.report(Cycles::ZERO, Fault::Illegal(address)),
             Exit::Stuck(address) => self.report(Cycles::ZERO, Fault::Stuck(address)),
-            Exit::Trespass(_) => self.lacking(now, self.pc()),
+            Exit::Trespass(how) if self.returns.allow(&*self.board, &self.model.hooks, how) => {}
+            Exit::Trespass(_) => {
+                // What lies there would do anything but what the program means.
+                self.delayed_until = Cycles::NEVER;
+                self.lacking(self.board.now(), self.pc());
+            }
         }
         None
     }
@@ -255,6 +267,10 @@ impl Machine {
             return Some(Event::Line(number));
         }
         interpreter.debt = CYCLE;
+        let Resume { pc, sp } = self.board.position();
+        if let Some(gate) = self.landmarks.gate.filter(|&gate| gate != pc) {
+            self.returns.basic = Some(Resume { pc: gate, sp: sp.wrapping_add(2) });
+        }
         match step {
             Step::Line(_) => {}
             Step::Spent(cost) => interpreter.debt = cost.max(CYCLE),

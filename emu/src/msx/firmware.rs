@@ -4,8 +4,9 @@
 use std::sync::Arc;
 
 use retick_basic::Dialect;
-use retick_cpu::AddressSet;
+use retick_cpu::Privacy;
 
+use super::entries::PRIVACY;
 use super::keys::ROWS;
 use super::vdp::{Display, Mode};
 use crate::board::{Board, Landmarks};
@@ -40,16 +41,12 @@ const H_MAIN: u16 = 0xFF0C;
 const CURSOR: u8 = 0xFF;
 
 const JP: u8 = 0xC3;
-/// Where the built-in kernel has its code and font. Its unused bytes report a call by themselves.
-const KERNEL_CODE: std::ops::Range<u16> = 0x01B6..0x2680;
-/// The one entry in there that is not in the jump table.
-const CELL_ADDRESS: u16 = 0x0BF2;
 
 pub(super) struct Firmware {
     pub image: Arc<[u8]>,
     pub landmarks: Landmarks,
     /// Code at which a program that knows a stock ROM would expect something else.
-    pub private: AddressSet,
+    pub privacy: Option<&'static Privacy>,
 }
 
 impl Firmware {
@@ -68,7 +65,7 @@ impl Firmware {
             error: Some(H_ERRP),
             ..Landmarks::default()
         };
-        Ok(Self { image, landmarks, private: AddressSet::default() })
+        Ok(Self { image, landmarks, privacy: None })
     }
 
     /// The command that calls machine code, as the international keys that type it here.
@@ -94,12 +91,7 @@ impl Firmware {
         image[IDBYT0] |= u8::from(region == Region::Pal) << 7;
         let landmarks =
             Landmarks { gate: Some(0x4000), lacking: Some(0x4003), ..Landmarks::default() };
-        // A program may skip the jump table by copying a jump out of it.
-        let jumps = image[..usize::from(KERNEL_CODE.start)].windows(3).filter(|it| it[0] == JP);
-        let targets = jumps.map(|jump| u16::from_le_bytes([jump[1], jump[2]]));
-        let public: AddressSet = targets.chain([CELL_ADDRESS]).collect();
-        let private = KERNEL_CODE.filter(|&address| !public.contains(address)).collect();
-        Self { image: image.into(), landmarks, private }
+        Self { image: image.into(), landmarks, privacy: Some(&PRIVACY) }
     }
 }
 

@@ -6,6 +6,7 @@
 mod board;
 mod cartridge;
 mod cassette;
+mod entries;
 mod firmware;
 mod keys;
 mod media;
@@ -35,6 +36,7 @@ pub(crate) static MODEL: Model = Model {
     timing: |region| Timing { second: SECOND, frame: vdp::frame(region) },
     dialect: Dialect::Msx,
     kernel: firmware::KERNEL,
+    hooks: entries::HOOKS,
     claims: media::claims,
     power_on,
 };

@@ -36,9 +36,11 @@ impl Slots {
     /// The slots and their memory at power-on, when every page shows slot 0.
     pub fn new(firmware: Firmware, cartridge: Option<Cartridge>) -> (Self, Memory) {
         let mut memory = Memory::new(vec![FRESH_RAM; 4 * PAGE]);
-        let Firmware { image, private, .. } = firmware;
+        let Firmware { image, privacy, .. } = firmware;
         let firmware = memory.add_rom(image);
-        memory.set_private(firmware, private);
+        if let Some(privacy) = privacy {
+            memory.set_privacy(firmware, 0, privacy);
+        }
         let cartridge = cartridge.map(|cartridge| (memory.add_rom(cartridge.image()), cartridge));
         let slots = Self { selected: 0, firmware, cartridge };
         (0..4).for_each(|page| slots.map_page(&mut memory, page));

@@ -274,7 +274,10 @@ fn a_beep_has_the_stock_pitch() {
 fn a_tone_has_the_period_and_length_that_it_is_given() {
     let tone = |half_period| {
         let clock = code().poke(0xFF03, 0x35).raw(&[0x1C, 0xEF]);
-        let call = clock.ldx(half_period).raw(&[0x10]).ldx(25).ldd(0xBA42).jsr(0x8049);
+        // It is no entry, so $BB26, which keeps A, B, X and Y, is made to return to it.
+        let stacked = clock.ldx(0xC020).raw(&[0x34, 0x10]).ldx(0x8049).raw(&[0x34, 0x10]);
+        let mut call = stacked.ldx(half_period).raw(&[0x10]).ldx(25).ldd(0xBA42).op(0x7E, 0xBB26);
+        call.bytes.resize(0x20, 0x12);
         waves(&mut call.cartridge(None)) as u64
     };
     for half_period in [100, 103, 1010] {

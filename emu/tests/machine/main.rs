@@ -4,6 +4,7 @@ mod determinism;
 mod inputs;
 mod loading;
 mod scripts;
+mod trespass;
 
 use retick_emu::{Cycles, MODELS, Machine, Model, Program, Setup, TimedInput};
 

@@ -118,7 +118,9 @@ fn the_function_key_row_follows_the_width_and_shift() {
 
 #[test]
 fn printing_a_string_equals_printing_each_character() {
-    const PRINT_STRING: u16 = 0x4010;
+    // It is no entry, so DCOMPR is made to return to it: LD DE, PUSH DE, JP.
+    let kernel = retick_emu::Machine::at_prompt(&Script::new().setup()).unwrap();
+    let way_in = [0x11, kernel.peek(0x4011), kernel.peek(0x4012), 0xD5, 0xC3, 0x20, 0x00];
     let run = |as_string: bool| {
         let (mut script, mut random) = (Script::new(), Random(0));
         for _ in 0..3 {
@@ -127,8 +129,8 @@ fn printing_a_string_equals_printing_each_character() {
                 let mut text: Vec<u8> = (0..6).flat_map(|_| random_output(&mut random)).collect();
                 text.push(b'.');
                 if as_string {
-                    script.poke(0xC000, &text).code(&[0xDD]).op(0x21, PRINT_STRING);
-                    script.call(CALBAS, In { hl: 0xC000, bc: 256 * text.len() as u16, ..ANY });
+                    script.poke(0xC000, &text).poke(0xC800, &way_in);
+                    script.call(0xC800, In { hl: 0xC000, bc: 256 * text.len() as u16, ..ANY });
                 } else {
                     script.each(CHPUT, &text);
                 }

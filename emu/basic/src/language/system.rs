@@ -197,7 +197,7 @@ fn exec(vm: &mut Vm) -> Result<Flow> {
         vm.poke_word(dragon::EXEC, address);
     }
     let address = vm.peek_word(dragon::EXEC);
-    vm.call_guest(address, &[]);
+    vm.call_program(address, &[]);
     Ok(Flow::Done)
 }
 
@@ -243,7 +243,7 @@ fn usr_msx(vm: &mut Vm) -> Result<Flow> {
         return Err(Error::IllegalFunctionCall);
     }
     vm.poke(msx::VALTYP, code as u8);
-    vm.call_guest(routine, &[("a", code), ("hl", msx::DAC), ("de", msx::DSCTMP)]);
+    vm.call_program(routine, &[("a", code), ("hl", msx::DAC), ("de", msx::DSCTMP)]);
     Ok(Flow::Again)
 }
 
@@ -269,6 +269,6 @@ fn usr_dragon(vm: &mut Vm) -> Result<Flow> {
     };
     vm.poke(dragon::VALUE_TYPE, 0);
     let routine = vm.peek_word(vm.constant(0) as u16);
-    vm.call_guest(routine, &[("a", kind), ("x", pointer)]);
+    vm.call_program(routine, &[("a", kind), ("x", pointer)]);
     Ok(Flow::Again)
 }

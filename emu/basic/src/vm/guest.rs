@@ -17,6 +17,8 @@ pub(crate) mod entry {
     pub const POSIT: u16 = 0x00C6;
     pub const DSPFNK: u16 = 0x00CF;
     pub const TOTEXT: u16 = 0x00D2;
+    /// Stops the run for a call of HL.
+    pub const MSX_LACKING: u16 = 0x4003;
     /// Prints B characters from HL.
     pub const MSX_PRINT: u16 = 0x4010;
     /// The same on the graphics screen.
@@ -24,6 +26,8 @@ pub(crate) mod entry {
 
     /// Gives a new key in A, or zero.
     pub const DRAGON_KEY: u16 = 0x8006;
+    /// Stops the run for a call of X.
+    pub const DRAGON_LACKING: u16 = 0x8043;
     /// Prints B characters from X.
     pub const DRAGON_PRINT: u16 = 0x8046;
     /// The hook and the scan that come between statements.
@@ -51,6 +55,15 @@ impl Vm<'_> {
         registers.iter().for_each(|&(name, value)| cpu.set_register(name, value));
         cpu.call(bus, address);
         self.state.called = true;
+    }
+
+    /// The same for an address that the program gave, which may be one that the kernel lacks.
+    pub fn call_program(&mut self, address: u16, registers: &[(&str, u16)]) {
+        match (self.host.bus.memory.is_private(address), self.is_msx()) {
+            (false, _) => self.call_guest(address, registers),
+            (true, true) => self.call_guest(entry::MSX_LACKING, &[("hl", address)]),
+            (true, false) => self.call_guest(entry::DRAGON_LACKING, &[("x", address)]),
+        }
     }
 
     /// A register of the CPU, by its lower-case name.

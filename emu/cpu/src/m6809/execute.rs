@@ -4,8 +4,8 @@ use super::alu::{self, BYTE, WORD};
 use super::operand::{self, Mode, code};
 use super::{A, B, CARRY, ENTIRE, FIRQ_MASK, IN_CWAI, IN_SYNC, IRQ_MASK, MASKS, NONZERO, S, U};
 use super::{WAITING, X, Y};
-use crate::Exit;
 use crate::isa::{Core, Val};
+use crate::{Exit, Transfer};
 
 /// Whether the data sheet defines an opcode that has no prefix.
 #[inline(always)]
@@ -45,7 +45,7 @@ pub fn step<C: Core>(c: &mut C) {
                     let offset = c.operand().signed();
                     c.tick(1);
                     if taken(c, opcode) {
-                        c.jump((c.pc() + offset).word());
+                        c.transfer((c.pc() + offset).word(), Transfer::Jump);
                     }
                 }
                 0x12..=0x3F => miscellaneous(c, opcode),
@@ -69,7 +69,7 @@ fn call<C: Core>(c: &mut C, target: Val<C>) {
     c.glance(target);
     c.tick(1);
     c.push_word(S, c.pc());
-    c.jump(target);
+    c.transfer(target, Transfer::Jump);
 }
 
 /// Stacks every register, or only PC and CC, and notes which in E.
@@ -107,7 +107,7 @@ fn unary<C: Core>(c: &mut C, opcode: u8) {
     }
     let address = operand::address(c, Mode::of(opcode));
     if column == 0xE {
-        return c.jump(address);
+        return c.transfer(address, Transfer::Jump);
     }
     let value = c.read(address);
     let result = alu::unary(c, column, value);
@@ -227,7 +227,7 @@ fn prefixed<C: Core>(c: &mut C, prefix: u8) {
             c.tick(1);
             if taken(c, opcode) {
                 c.tick(1);
-                c.jump((c.pc() + offset).word());
+                c.transfer((c.pc() + offset).word(), Transfer::Jump);
             }
         }
     }
@@ -242,7 +242,7 @@ fn miscellaneous<C: Core>(c: &mut C, opcode: u8) {
             let offset = c.operand_word();
             let target = (c.pc() + offset).word();
             c.tick(2);
-            if opcode == 0x16 { c.jump(target) } else { call(c, target) }
+            if opcode == 0x16 { c.transfer(target, Transfer::Jump) } else { call(c, target) }
         }
         0x1A | 0x1C | 0x38 => {
             let mask = c.operand();

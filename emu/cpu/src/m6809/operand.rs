@@ -1,6 +1,7 @@
 //! Where the 6809 finds its operands: addressing modes, register codes and stack lists.
 
 use super::{A, ARMED, B, DP, S, U, X, Y, alu};
+use crate::Transfer;
 use crate::isa::{Core, Reg, Val};
 use crate::{Exit, Line};
 
@@ -148,7 +149,7 @@ pub fn set<C: Core>(c: &mut C, which: u8, value: Val<C>) {
             c.set(ARMED, 1);
             c.unmask((1 << Line::Nmi as u64).into());
         }
-        code::PC => c.jump(value),
+        code::PC => c.transfer(value, Transfer::Jump),
         code::A => c.set(A, value.byte()),
         code::B => c.set(B, value.byte()),
         code::CC => alu::set_cc(c, value.byte()),
@@ -188,7 +189,10 @@ pub fn pull<C: Core>(c: &mut C, stack: Reg, list: u8) {
             let top = c.get(stack);
             c.advance(stack, if bit >= 4 { 2 } else { 1 });
             let value = if bit >= 4 { c.read_word(top) } else { c.read(top) };
-            set(c, listed(bit, stack), value);
+            match listed(bit, stack) {
+                code::PC => c.transfer(value, Transfer::Return),
+                which => set(c, which, value),
+            }
         }
     });
 }

@@ -7,7 +7,7 @@ use super::graph::{Graph, Node, Symbol, Term};
 use super::{COVERAGE, Mode, RAISED, WATCHED};
 use crate::isa::{Core, Isa, Reg, SLOTS, join};
 use crate::value::Value;
-use crate::{AddressSet, Coverage, Exit, Memory};
+use crate::{AddressSet, Coverage, Exit, Memory, Transfer};
 
 pub type Expression<'g> = Value<Symbol<'g>>;
 
@@ -375,9 +375,19 @@ impl<'g, I: Isa> Core for Translator<'g, I> {
         self.guard((raised & lines).equals(0));
     }
 
-    fn trespasses(&self, target: Expression<'g>) -> bool {
-        let memory = self.context.memory;
-        matches!(target.0.term, Term::Const(to) if memory.trespasses(self.start, to as u16))
+    #[inline(never)]
+    fn respect_privacy(&mut self, target: Expression<'g>, how: Transfer) {
+        let Context { memory, graph, .. } = self.context;
+        let Some((privacy, rom)) = memory.forbidden(self.start, how) else { return };
+        let private = match target.0.term {
+            // The page that this instruction is in is not the ROM's.
+            Term::Const(to) if to >> 8 == u64::from(self.start >> 8) => return,
+            Term::Const(to) if !privacy.is_private(to as u16) => return,
+            Term::Const(_) => Term::Const(1),
+            index => graph.insert(Node::Lookup { table: privacy.host_address(), index }, 0xFF),
+        };
+        let mapped = self.context.entry(false, target).equals(rom as u64);
+        self.guard((mapped & self.context.expression(private)).equals(0));
     }
 
     fn rare(&mut self) {

@@ -6,7 +6,7 @@ use super::alu::{self, CF, HF, SZXYP, XY};
 use super::{A, AF2, BC, BC2, DE, DE2, F, HALTED, HL, HL2, IFF1, IFF2, IX, IY, LAST, REFRESH, SP};
 use super::{WAS_EI, WAS_PREFIX, WZ, extended};
 use crate::isa::{Core, Reg, Val};
-use crate::{Exit, Line};
+use crate::{Exit, Line, Transfer};
 
 /// The register code that means the byte at HL.
 pub const AT_HL: u8 = 6;
@@ -134,12 +134,10 @@ fn set_af<C: Core>(c: &mut C, value: Val<C>) {
     c.set(F, value.byte());
 }
 
-/// Jumps to an address that the instruction itself names.
+/// Jumps by way of WZ to where the program says.
 #[inline(always)]
-fn enter<C: Core>(c: &mut C, target: Val<C>) {
-    if c.trespasses(target) {
-        c.report(Exit::Trespass);
-    }
+fn enter<C: Core>(c: &mut C, target: Val<C>, how: Transfer) {
+    c.respect_privacy(target, how);
     go(c, target);
 }
 
@@ -147,13 +145,13 @@ fn enter<C: Core>(c: &mut C, target: Val<C>) {
 fn call<C: Core>(c: &mut C, target: Val<C>) {
     c.tick(1);
     c.push_word(SP, c.pc());
-    enter(c, target);
+    enter(c, target, Transfer::Jump);
 }
 
 #[inline(always)]
 pub fn ret<C: Core>(c: &mut C) {
     let target = c.pop_word(SP);
-    go(c, target);
+    enter(c, target, Transfer::Return);
 }
 
 /// Executes an opcode of the main page, or gives `true` if it is a prefix.
@@ -209,7 +207,7 @@ fn first_quarter<C: Core>(c: &mut C, y: u8, z: u8, hl: Reg, last: Val<C>) {
                 if y == 2 { c.advance(BC, -0x100) >> 8 } else { alu::condition(c, y & 3) };
             if y == 3 || c.branch(condition) {
                 c.tick(5);
-                go(c, (c.pc() + offset).word());
+                enter(c, (c.pc() + offset).word(), Transfer::Jump);
             }
         }
         (1, _) if odd => {
@@ -283,7 +281,7 @@ fn last_quarter<C: Core>(c: &mut C, y: u8, z: u8, hl: Reg) {
         }
         (1, 5) => {
             let target = c.get(hl);
-            c.jump(target);
+            c.transfer(target, Transfer::Jump);
         }
         (1, 7) => {
             let value = c.get(hl);
@@ -299,12 +297,12 @@ fn last_quarter<C: Core>(c: &mut C, y: u8, z: u8, hl: Reg) {
             let (target, condition) = (c.operand_word(), alu::condition(c, y));
             c.set(WZ, target);
             if c.branch(condition) {
-                if z == 2 { enter(c, target) } else { call(c, target) }
+                if z == 2 { enter(c, target, Transfer::Jump) } else { call(c, target) }
             }
         }
         (3, 0) => {
             let target = c.operand_word();
-            enter(c, target);
+            enter(c, target, Transfer::Jump);
         }
         (3, 2) => {
             let (a, low) = (c.get(A), c.operand());
