@@ -11,14 +11,16 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::bench::{Bench, seeds};
 use crate::random::Random;
 
+/// A program whose line 2 is this one.
+pub fn listing(is_msx: bool, line: &str) -> String {
+    let first = if is_msx { "SCREEN 2" } else { "PMODE 4:PCLS" };
+    format!("1 {first}:N=7:K=-5:Q=0:A$=\"R3D2\":DIM G(40)\n2 {line}\n3 REM\n")
+}
+
 /// What a line of BASIC left, as a hash or an error, and the cycles that it took.
 fn draw(bench: &Bench, line: &str) -> (String, u64) {
-    let start = |first: &str| {
-        let listing = format!("1 {first}:N=7:K=-5:Q=0:A$=\"R3D2\":DIM G(40)\n2 {line}\n3 REM\n");
-        bench.start(listing.as_bytes()).expect(line)
-    };
     let is_msx = bench.machine() == "msx";
-    let mut machine = start(if is_msx { "SCREEN 2" } else { "PMODE 4:PCLS" });
+    let mut machine = bench.start(listing(is_msx, line).as_bytes()).expect(line);
     machine.set_probes(Probes { lines: AddressSet::from_iter([2, 3]), ..Probes::default() });
     let mut began = 0;
     loop {
@@ -151,20 +153,29 @@ fn expand(shape: &str, random: &Random, is_msx: bool) -> String {
     text
 }
 
+/// A choice of mode, and then up to four statements.
+pub fn line(random: &Random, is_msx: bool) -> String {
+    let (modes, shapes) = match is_msx {
+        true => ("{Q=0|Q=0|SCREEN 3}", MSX),
+        false => ("PMODE{0..4}:LINE(0,{0..191})-(255,{0..191}),PSET", DRAGON),
+    };
+    let expand = |shape| expand(shape, random, is_msx);
+    let mut line = expand(modes);
+    for statement in (0..4).map(|_| expand(shapes[random.below(shapes.len())])) {
+        if line.len() + statement.len() < 240 {
+            line = format!("{line}:{statement}");
+        }
+    }
+    line
+}
+
 /// `RETICK_PROGRAMS` sets the size of the campaign.
-fn campaign(machine: &str, shapes: &[&str], modes: &str) {
+fn campaign(machine: &str) {
     let Some(stock) = Bench::stock(machine) else { return };
     let built_in = Bench::built_in(machine);
     let (mut different, mut slow_or_fast) = (Vec::new(), 0);
     for seed in seeds(40) {
-        let random = Random::new(seed);
-        let expand = |shape| expand(shape, &random, machine == "msx");
-        let mut line = expand(modes);
-        for statement in (0..4).map(|_| expand(shapes[random.below(shapes.len())])) {
-            if line.len() + statement.len() < 240 {
-                line = format!("{line}:{statement}");
-            }
-        }
+        let line = line(&Random::new(seed), machine == "msx");
         let (expected, actual) = (draw(&stock, &line), draw(&built_in, &line));
         slow_or_fast += usize::from(!is_about(actual.1, expected.1));
         if expected.0 != actual.0 {
@@ -179,10 +190,10 @@ fn campaign(machine: &str, shapes: &[&str], modes: &str) {
 
 #[test]
 fn generated_msx() {
-    campaign("msx", MSX, "{Q=0|Q=0|SCREEN 3}");
+    campaign("msx");
 }
 
 #[test]
 fn generated_dragon() {
-    campaign("dragon", DRAGON, "PMODE{0..4}:LINE(0,{0..191})-(255,{0..191}),PSET");
+    campaign("dragon");
 }

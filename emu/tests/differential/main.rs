@@ -7,4 +7,5 @@ mod expression;
 mod generated;
 mod program;
 mod random;
+mod timing;
 mod wild;

@@ -167,32 +167,14 @@ costs! {
     RaiseFloat,
     /// A bit of that exponent.
     RaiseStep,
-    /// A step of the MSX's SQR.
-    RootStep,
-    /// A significant byte of the root, for each step.
-    RootByte,
-    /// A unit of the root's weight, for each of those.
-    RootWeight,
-    /// The series of LOG.
-    LogSeries,
-    /// The same for a power of the base.
-    LogShort,
-    /// The series of EXP.
-    ExpSeries,
-    /// The same when it gives a power of the base.
-    ExpShort,
-    /// The series of SIN or COS. TAN has two.
-    SinSeries,
-    /// The same for the cosine of zero.
-    SinShort,
-    /// The series of ATN.
-    AtnSeries,
-    /// A one bit of the square on which that series works.
-    AtnOne,
-    /// ATN, further, for an argument over 1.
-    AtnInverse,
-    /// The same, further, for an angle that must first be turned by 30 degrees.
-    AtnReduce,
+    /// `^` with a zero on either side.
+    RaiseZero,
+    /// A sum within an elementary function, further.
+    SeriesSum,
+    /// The same for a product.
+    SeriesProduct,
+    /// The same for a quotient.
+    SeriesQuotient,
     /// RND, further, for an argument other than zero.
     RandomRange,
     /// A comparison.

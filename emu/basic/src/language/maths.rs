@@ -6,9 +6,7 @@ use crate::compile::op::Native;
 use crate::cost::Cost;
 use crate::error::Result;
 use crate::number::{Kind, Number, NumberError, Seed};
-use crate::vm::{Flow, Vm, mantissa, mantissa_len};
-
-type Function = fn(Number) -> std::result::Result<Number, NumberError>;
+use crate::vm::{Flow, Vm};
 
 pub(super) fn function(_: &mut Compiler, word: &str) -> Option<Compile> {
     Some(match word {
@@ -19,13 +17,13 @@ pub(super) fn function(_: &mut Compiler, word: &str) -> Option<Compile> {
         "CINT" => |c| of_one(c, |vm| convert(vm, Kind::Integer)),
         "CSNG" => |c| of_one(c, |vm| convert(vm, Kind::Single)),
         "CDBL" => |c| of_one(c, |vm| convert(vm, Kind::Double)),
-        "SQR" => |c| of_one(c, root),
-        "LOG" => |c| of_one(c, logarithm),
-        "EXP" => |c| of_one(c, exponential),
-        "SIN" => |c| of_one(c, |vm| circular(vm, Number::sin, 0)),
-        "COS" => |c| of_one(c, |vm| circular(vm, Number::cos, 0)),
-        "TAN" => |c| of_one(c, |vm| circular(vm, Number::tan, 1)),
-        "ATN" => |c| of_one(c, arctangent),
+        "SQR" => |c| of_one(c, |vm| elementary(vm, Number::sqr)),
+        "LOG" => |c| of_one(c, |vm| elementary(vm, Number::log)),
+        "EXP" => |c| of_one(c, |vm| elementary(vm, Number::exp)),
+        "SIN" => |c| of_one(c, |vm| elementary(vm, Number::sin)),
+        "COS" => |c| of_one(c, |vm| elementary(vm, Number::cos)),
+        "TAN" => |c| of_one(c, |vm| elementary(vm, Number::tan)),
+        "ATN" => |c| of_one(c, |vm| elementary(vm, Number::atn)),
         "RND" => |c| of_one(c, random),
         _ => return None,
     })
@@ -49,65 +47,12 @@ fn convert(vm: &mut Vm, kind: Kind) -> Result<Flow> {
     Ok(vm.convert(number, kind)?.into())
 }
 
-/// The argument as a float, and a function of it.
-fn apply(vm: &mut Vm, function: Function) -> Result<(Number, Number)> {
+fn elementary<'a>(
+    vm: &mut Vm<'a>,
+    function: fn(Number, &mut Vm<'a>) -> std::result::Result<Number, NumberError>,
+) -> Result<Flow> {
     let number = vm.number(0).and_then(|number| vm.float(number))?;
-    Ok((number, function(number)?))
-}
-
-fn logarithm(vm: &mut Vm) -> Result<Flow> {
-    let (number, result) = apply(vm, Number::log)?;
-    vm.charge_logarithm(number);
-    Ok(result.into())
-}
-
-fn exponential(vm: &mut Vm) -> Result<Flow> {
-    let (_, result) = apply(vm, Number::exp)?;
-    vm.charge_exponential(result);
-    Ok(result.into())
-}
-
-/// SIN, COS or TAN, which sums the series `more` times after the first.
-fn circular(vm: &mut Vm, function: Function, more: u32) -> Result<Flow> {
-    let (number, result) = apply(vm, function)?;
-    if number.is_zero() {
-        vm.charge(Cost::SinShort, u32::from(!result.is_zero()) + more);
-    } else {
-        vm.charge(Cost::SinSeries, 1 + more);
-    }
-    Ok(result.into())
-}
-
-fn root(vm: &mut Vm) -> Result<Flow> {
-    let (number, result) = apply(vm, Number::sqr)?;
-    if vm.is_msx() {
-        let steps = number.sqr_steps();
-        vm.charge(Cost::RootStep, steps);
-        vm.charge(Cost::RootWeight, steps * result.weight() * mantissa_len(result));
-        vm.charge(Cost::RootByte, steps * mantissa_len(result));
-    } else if !number.is_zero() {
-        vm.charge(Cost::Raise, 1);
-        vm.charge_logarithm(number);
-        vm.charge_exponential(result);
-    }
-    Ok(result.into())
-}
-
-fn arctangent(vm: &mut Vm) -> Result<Flow> {
-    let (number, result) = apply(vm, Number::atn)?;
-    vm.charge(Cost::AtnSeries, u32::from(!number.is_zero()));
-    let hundredths = result.abs().mul(Number::whole(vm.dialect, 100))?.to_whole();
-    vm.charge(Cost::AtnInverse, u32::from(hundredths > 78));
-    let turned = (26..131).contains(&hundredths);
-    vm.charge(Cost::AtnReduce, turned.into());
-    let near = if hundredths > 78 { Number::whole(vm.dialect, 1).div(number) } else { Ok(number) };
-    if let Ok(square) = near.and_then(|near| near.mul(near)) {
-        vm.charge(
-            Cost::AtnOne,
-            if turned && vm.is_msx() { 0 } else { mantissa(square).count_ones() },
-        );
-    }
-    Ok(result.into())
+    Ok(function(number, vm)?.into())
 }
 
 fn random(vm: &mut Vm) -> Result<Flow> {

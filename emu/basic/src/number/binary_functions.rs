@@ -5,6 +5,7 @@
 //! the stock ROM's results.
 
 use super::binary::Binary;
+use super::meter::{Meter, Metered};
 use super::{NumberError, Result};
 
 const fn c(digits: i64, decimals: u32) -> Binary {
@@ -59,90 +60,100 @@ const ATN: [Binary; 12] = [
 ];
 
 impl Binary {
-    fn polynomial(self, terms: &[Self]) -> Result<Self> {
-        terms[1..].iter().try_fold(terms[0], |sum, &term| sum.mul(self)?.add(term))
+    fn polynomial(self, terms: &[Self], m: &mut impl Meter) -> Result<Self> {
+        terms[1..].iter().try_fold(terms[0], |sum, &term| {
+            let product = m.mul(self, sum)?;
+            m.add(product, term)
+        })
     }
 
-    fn odd_polynomial(self, terms: &[Self]) -> Result<Self> {
-        self.mul(self)?.polynomial(terms)?.mul(self)
+    fn odd_polynomial(self, terms: &[Self], m: &mut impl Meter) -> Result<Self> {
+        let even = m.mul(self, self)?.polynomial(terms, m)?;
+        m.mul(self, even)
     }
 
     /// The angle within a quarter of a turn of zero that has the same sine, in turns, and whether
     /// the cosine was negative.
-    fn fold(self) -> Result<(Self, bool)> {
-        let turns = self.div(TURN)?;
-        let short = QUARTER.sub(turns.sub(turns.floor())?)?;
+    fn fold(self, m: &mut impl Meter) -> Result<(Self, bool)> {
+        let turns = m.div(self, TURN)?;
+        let fraction = m.sub(turns, turns.floor())?;
+        let short = m.sub(QUARTER, fraction)?;
         if !short.is_negative() {
-            return Ok((QUARTER.sub(short)?, false));
+            return Ok((m.sub(QUARTER, short)?, false));
         }
-        let short = short.add(Self::HALF)?;
-        Ok((short.abs().sub(QUARTER)?, !short.is_negative()))
+        let short = m.add(short, Self::HALF)?;
+        Ok((m.sub(short.abs(), QUARTER)?, !short.is_negative()))
     }
 
-    pub fn sin(self) -> Result<Self> {
-        self.fold()?.0.odd_polynomial(&SIN)
+    pub fn sin(self, m: &mut impl Meter) -> Result<Self> {
+        self.fold(m)?.0.odd_polynomial(&SIN, m)
     }
 
-    pub fn cos(self) -> Result<Self> {
-        RIGHT_ANGLE.add(self)?.sin()
+    pub fn cos(self, m: &mut impl Meter) -> Result<Self> {
+        m.add(RIGHT_ANGLE, self)?.sin(m)
     }
 
-    pub fn tan(self) -> Result<Self> {
-        let (angle, negative) = self.fold()?;
-        let cosine = QUARTER.sub(angle.abs())?.odd_polynomial(&SIN)?;
-        angle
-            .odd_polynomial(&SIN)?
-            .div(if negative { cosine.neg() } else { cosine })
-            .or(Err(NumberError::Overflow))
+    pub fn tan(self, m: &mut impl Meter) -> Result<Self> {
+        let (angle, negative) = self.fold(m)?;
+        let cosine = m.sub(QUARTER, angle.abs())?.odd_polynomial(&SIN, m)?;
+        let sine = angle.odd_polynomial(&SIN, m)?;
+        m.div(sine, if negative { cosine.neg() } else { cosine }).or(Err(NumberError::Overflow))
     }
 
-    pub fn atn(self) -> Result<Self> {
+    pub fn atn(self, m: &mut impl Meter) -> Result<Self> {
         if self.is_negative() {
-            self.neg().atn().map(Self::neg)
+            self.neg().atn(m).map(Self::neg)
         } else if self.exponent() > 0 {
-            RIGHT_ANGLE.sub(Self::ONE.div(self)?.odd_polynomial(&ATN)?)
+            let rest = m.div(Self::ONE, self)?.odd_polynomial(&ATN, m)?;
+            m.sub(RIGHT_ANGLE, rest)
         } else {
-            self.odd_polynomial(&ATN)
+            self.odd_polynomial(&ATN, m)
         }
     }
 
-    pub fn log(self) -> Result<Self> {
+    pub fn log(self, m: &mut impl Meter) -> Result<Self> {
         if self.rank() <= 0 {
             return Err(NumberError::IllegalFunctionCall);
         }
-        let fraction = Self::new(false, 0, self.mantissa());
-        let ratio = Self::ONE.sub(ROOT_TWO.div(fraction.add(ROOT_HALF)?)?)?;
-        ratio.odd_polynomial(&LOG)?.sub(Self::HALF)?.add(Self::whole(self.exponent()))?.mul(LN_2)
+        let below = m.add(Self::new(false, 0, self.mantissa()), ROOT_HALF)?;
+        let quotient = m.div(ROOT_TWO, below)?;
+        let series = m.sub(Self::ONE, quotient)?.odd_polynomial(&LOG, m)?;
+        let fraction = m.sub(series, Self::HALF)?;
+        let binary = m.add(fraction, Self::whole(self.exponent()))?;
+        m.mul(LN_2, binary)
     }
 
-    pub fn exp(self) -> Result<Self> {
-        let power = self.mul(LOG2_E)?;
+    pub fn exp(self, m: &mut impl Meter) -> Result<Self> {
+        let power = m.mul(LOG2_E, self)?;
         match power.to_whole() {
             ..=-128 => Ok(Self::ZERO),
             127.. => Err(NumberError::Overflow),
             whole => {
-                let value = power.sub(power.floor())?.polynomial(&EXP)?;
+                let value = m.sub(power, power.floor())?.polynomial(&EXP, m)?;
                 Self::round(false, value.exponent() + whole - 32, value.mantissa())
             }
         }
     }
 
     /// Always through LOG and EXP, so 3^2 is not quite 9.
-    pub fn pow(self, power: Self) -> Result<Self> {
+    pub fn pow(self, power: Self, m: &mut impl Meter) -> Result<Self> {
         match (power.rank(), self.is_zero()) {
             (0, _) => Ok(Self::ONE),
             (..0, true) => Err(NumberError::DivisionByZero),
             (_, true) => Ok(Self::ZERO),
             _ if self.is_negative() && power.floor().rank() == power.rank() => {
                 let odd = power.exponent() < 32 && power.to_whole() & 1 == 1;
-                self.neg().pow(power).map(|value| if odd { value.neg() } else { value })
+                self.neg().pow(power, m).map(|value| if odd { value.neg() } else { value })
             }
-            _ => self.log()?.mul(power)?.exp(),
+            _ => {
+                let logarithm = self.log(m)?;
+                m.mul(power, logarithm)?.exp(m)
+            }
         }
     }
 
-    pub fn sqr(self) -> Result<Self> {
-        self.pow(Self::HALF)
+    pub fn sqr(self, m: &mut impl Meter) -> Result<Self> {
+        self.pow(Self::HALF, m)
     }
 
     /// A linear congruential generator on 32 bits, which a negative argument seeds with its

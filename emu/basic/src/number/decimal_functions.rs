@@ -5,6 +5,7 @@
 //! the stock ROM's results.
 
 use super::decimal::{Decimal, TEN};
+use super::meter::{Meter, Metered};
 use super::{NumberError, Result};
 
 const fn c(digits: i64, exponent: i32) -> Decimal {
@@ -66,90 +67,109 @@ const EXP_EVEN: [Decimal; 4] =
 
 impl Decimal {
     /// A polynomial in the square of this number.
-    fn even_polynomial(self, terms: &[Self]) -> Result<Self> {
-        let square = self.mul(self)?;
-        terms[1..].iter().try_fold(terms[0], |sum, &term| sum.mul(square)?.add(term))
+    fn even_polynomial(self, terms: &[Self], m: &mut impl Meter) -> Result<Self> {
+        let square = m.mul(self, self)?;
+        terms[1..].iter().try_fold(terms[0], |sum, &term| {
+            let product = m.mul(sum, square)?;
+            m.add(product, term)
+        })
     }
 
-    fn odd_polynomial(self, terms: &[Self]) -> Result<Self> {
-        self.even_polynomial(terms)?.mul(self)
+    fn odd_polynomial(self, terms: &[Self], m: &mut impl Meter) -> Result<Self> {
+        let even = self.even_polynomial(terms, m)?;
+        m.mul(even, self)
     }
 
-    fn sin_of_turns(self) -> Result<Self> {
+    fn sin_of_turns(self, m: &mut impl Meter) -> Result<Self> {
         if self.is_negative() {
-            return self.neg().sin_of_turns().map(Self::neg);
+            return self.neg().sin_of_turns(m).map(Self::neg);
         }
-        let fraction = self.sub(self.floor())?;
+        let fraction = m.sub(self, self.floor())?;
         let folded = match (fraction.exponent(), fraction.digits() / TEN[12]) {
-            (0, 75..) => fraction.sub(Self::ONE)?,
-            (0, 25..) => Self::HALF.sub(fraction)?,
+            (0, 75..) => m.sub(fraction, Self::ONE)?,
+            (0, 25..) => m.sub(Self::HALF, fraction)?,
             _ => fraction,
         };
-        folded.odd_polynomial(&SIN)
+        folded.odd_polynomial(&SIN, m)
     }
 
-    pub fn sin(self) -> Result<Self> {
-        self.mul(TURNS_PER_RADIAN)?.sin_of_turns()
+    pub fn sin(self, m: &mut impl Meter) -> Result<Self> {
+        m.mul(self, TURNS_PER_RADIAN)?.sin_of_turns(m)
     }
 
-    pub fn cos(self) -> Result<Self> {
-        QUARTER.sub(self.mul(TURNS_PER_RADIAN)?.abs())?.sin_of_turns()
+    pub fn cos(self, m: &mut impl Meter) -> Result<Self> {
+        let turns = m.mul(self, TURNS_PER_RADIAN)?;
+        m.sub(QUARTER, turns.abs())?.sin_of_turns(m)
     }
 
-    pub fn tan(self) -> Result<Self> {
-        self.sin()?.div(self.cos()?).or(Err(NumberError::Overflow))
+    pub fn tan(self, m: &mut impl Meter) -> Result<Self> {
+        let (sine, cosine) = (self.sin(m)?, self.cos(m)?);
+        m.div(sine, cosine).or(Err(NumberError::Overflow))
     }
 
-    fn atn_of_fraction(self) -> Result<Self> {
+    fn atn_of_fraction(self, m: &mut impl Meter) -> Result<Self> {
         if self.rank() <= TAN_FIFTEEN_DEGREES.rank() {
-            return self.odd_polynomial(&ATN);
+            return self.odd_polynomial(&ATN, m);
         }
-        let turned = self.mul(ROOT_THREE)?.sub(Self::ONE)?.div(self.add(ROOT_THREE)?)?;
-        turned.odd_polynomial(&ATN)?.add(THIRTY_DEGREES)
+        let scaled = m.mul(self, ROOT_THREE)?;
+        let (above, below) = (m.sub(scaled, Self::ONE)?, m.add(self, ROOT_THREE)?);
+        let turned = m.div(above, below)?.odd_polynomial(&ATN, m)?;
+        m.add(turned, THIRTY_DEGREES)
     }
 
-    pub fn atn(self) -> Result<Self> {
-        if self.is_negative() {
-            self.neg().atn().map(Self::neg)
+    pub fn atn(self, m: &mut impl Meter) -> Result<Self> {
+        if self.is_zero() {
+            Ok(self)
+        } else if self.is_negative() {
+            self.neg().atn(m).map(Self::neg)
         } else if self.exponent() > 0 {
-            RIGHT_ANGLE.sub(Self::ONE.div(self)?.atn_of_fraction()?)
+            let rest = m.div(Self::ONE, self)?.atn_of_fraction(m)?;
+            m.sub(RIGHT_ANGLE, rest)
         } else {
-            self.atn_of_fraction()
+            self.atn_of_fraction(m)
         }
     }
 
-    pub fn log(self) -> Result<Self> {
+    pub fn log(self, m: &mut impl Meter) -> Result<Self> {
         if self.rank() <= 0 {
             return Err(NumberError::IllegalFunctionCall);
         }
         let kept = i32::from(self.digits() <= ROOT_TEN.digits());
         let near_one = Self::constant(self.digits() as i64, kept);
-        let ratio = near_one.sub(Self::ONE)?.div(near_one.add(Self::ONE)?)?;
-        let rest = ratio.even_polynomial(&LOG_ABOVE)?.div(ratio.even_polynomial(&LOG_BELOW)?)?;
-        let common = rest.mul(ratio.mul(ratio)?)?.add(TWICE_LOG10_E)?.mul(ratio)?;
-        common.add(Self::whole(self.exponent() - kept))?.mul(LN_10)
+        let (less, more) = (m.sub(near_one, Self::ONE)?, m.add(near_one, Self::ONE)?);
+        let ratio = m.div(less, more)?;
+        let above = ratio.even_polynomial(&LOG_ABOVE, m)?;
+        let below = ratio.even_polynomial(&LOG_BELOW, m)?;
+        let (rest, square) = (m.div(above, below)?, m.mul(ratio, ratio)?);
+        let rest = m.mul(rest, square)?;
+        let series = m.add(rest, TWICE_LOG10_E)?;
+        let fraction = m.mul(series, ratio)?;
+        let common = m.add(fraction, Self::whole(self.exponent() - kept))?;
+        m.mul(common, LN_10)
     }
 
     /// A negative fraction is not brought within a half, so its result is good to nine digits only.
-    pub fn exp(self) -> Result<Self> {
-        let power = self.mul(LOG10_E)?;
+    pub fn exp(self, m: &mut impl Meter) -> Result<Self> {
+        let power = m.mul(self, LOG10_E)?;
         let whole = match power.to_whole() {
             -32768..-128 => return Ok(Self::ZERO),
             whole @ -128..128 => whole,
             _ => return Err(NumberError::Overflow),
         };
-        let fraction = power.sub(Self::whole(whole))?;
+        let fraction = m.sub(power, Self::whole(whole))?;
         let upper = fraction.rank() >= Self::HALF.rank();
-        let fraction = if upper { fraction.sub(Self::HALF)? } else { fraction };
-        let (odd, even) =
-            (fraction.odd_polynomial(&EXP_ODD)?, fraction.even_polynomial(&EXP_EVEN)?);
-        let value = even.add(odd)?.div(even.sub(odd)?)?;
-        let value = if upper { value.mul(ROOT_TEN)? } else { value };
+        let fraction = if upper { m.sub(fraction, Self::HALF)? } else { fraction };
+        let odd = fraction.odd_polynomial(&EXP_ODD, m)?;
+        let even = fraction.even_polynomial(&EXP_EVEN, m)?;
+        let (above, below) = (m.add(even, odd)?, m.sub(even, odd)?);
+        let value = m.div(above, below)?;
+        let value = if upper { m.mul(value, ROOT_TEN)? } else { value };
         Self::round(false, value.exponent() + whole - 14, value.digits())
     }
 
-    /// By squaring for a power that is a 16-bit integer, else through LOG and EXP.
-    pub fn pow(self, power: Self) -> Result<Self> {
+    /// By squaring for a power that is a 16-bit integer, else through LOG and EXP. The meter sees
+    /// only the second way, as the first is partly done in integers.
+    pub fn pow(self, power: Self, m: &mut impl Meter) -> Result<Self> {
         match (power.rank(), self.is_zero()) {
             (0, _) => return Ok(Self::ONE),
             (..0, true) => return Err(NumberError::DivisionByZero),
@@ -157,7 +177,10 @@ impl Decimal {
             _ => {}
         }
         let whole = i16::try_from(power.to_whole()).ok().filter(|_| power.floor() == power);
-        let Some(whole) = whole else { return self.log()?.mul(power)?.exp() };
+        let Some(whole) = whole else {
+            let logarithm = self.log(m)?;
+            return m.mul(logarithm, power)?.exp(m);
+        };
         let (mut square, mut product) = (self, Self::ONE);
         for bit in 0..=whole.unsigned_abs().ilog2() {
             if bit > 0 {
@@ -172,28 +195,20 @@ impl Decimal {
 
     /// Seven steps of Newton's method. The last digit can swing between steps, so the first
     /// guess matters: half the exponent, and a quarter of the first BCD byte's bits, plus one tenth.
-    /// It also gives the number of steps before the guess stood still.
-    pub fn newton(self) -> Result<(Self, u32)> {
+    pub fn sqr(self, m: &mut impl Meter) -> Result<Self> {
         match self.rank() {
             ..0 => return Err(NumberError::IllegalFunctionCall),
-            0 => return Ok((self, 0)),
+            0 => return Ok(self),
             _ => {}
         }
         let first = (self.pack() >> 48) & 0xFF;
         let digits =
             (((first >> 6) + 1) * 10 + ((first >> 2) & 3)) * TEN[12] + self.digits() % TEN[12];
-        let mut guess = Self::constant(digits as i64, (self.exponent() + 1) >> 1);
-        for step in 1..=7 {
-            let next = self.div(guess)?.add(guess)?.mul(Self::HALF)?;
-            if std::mem::replace(&mut guess, next) == next {
-                return Ok((guess, step));
-            }
-        }
-        Ok((guess, 7))
-    }
-
-    pub fn sqr(self) -> Result<Self> {
-        self.newton().map(|(root, _)| root)
+        (0..7).try_fold(Self::constant(digits as i64, (self.exponent() + 1) >> 1), |guess, _| {
+            let quotient = m.div(self, guess)?;
+            let sum = m.add(quotient, guess)?;
+            m.mul(sum, Self::HALF)
+        })
     }
 
     /// A linear congruential generator on 14 digits. A negative argument seeds it with its own

@@ -9,6 +9,7 @@ mod binary_functions;
 mod decimal;
 mod decimal_functions;
 mod format;
+mod meter;
 mod parse;
 #[cfg(test)]
 mod tests;
@@ -20,6 +21,7 @@ use crate::Dialect;
 use binary::Binary;
 use decimal::Decimal;
 pub use format::Printed;
+pub use meter::Meter;
 pub use using::Field;
 
 /// Why an operation has no result.
@@ -355,11 +357,11 @@ impl Number {
     }
 
     /// `^`.
-    pub fn pow(self, other: Self) -> Result<Self> {
+    pub fn pow(self, other: Self, meter: &mut impl Meter) -> Result<Self> {
         if self.kind == Kind::Binary {
-            self.binary().pow(other.binary()).map(Self::from)
+            self.binary().pow(other.binary(), meter).map(Self::from)
         } else {
-            self.decimal().pow(other.decimal()).map(Self::from)
+            self.decimal().pow(other.decimal(), meter).map(Self::from)
         }
     }
 
@@ -422,56 +424,52 @@ impl Number {
         if self.sign() < 0 { self.neg().int().neg() } else { self.int() }
     }
 
-    fn apply(
+    fn apply<M: Meter>(
         self,
-        binary: fn(Binary) -> Result<Binary>,
-        decimal: fn(Decimal) -> Result<Decimal>,
+        meter: &mut M,
+        binary: fn(Binary, &mut M) -> Result<Binary>,
+        decimal: fn(Decimal, &mut M) -> Result<Decimal>,
     ) -> Result<Self> {
         if self.kind == Kind::Binary {
-            binary(self.binary()).map(Self::from)
+            binary(self.binary(), meter).map(Self::from)
         } else {
-            decimal(self.decimal()).map(Self::from)
+            decimal(self.decimal(), meter).map(Self::from)
         }
     }
 
     /// SQR.
-    pub fn sqr(self) -> Result<Self> {
-        self.apply(Binary::sqr, Decimal::sqr)
-    }
-
-    /// How many steps of Newton's method the MSX's SQR takes.
-    pub(crate) fn sqr_steps(self) -> u32 {
-        self.decimal().newton().map_or(0, |(_, steps)| steps)
+    pub fn sqr(self, meter: &mut impl Meter) -> Result<Self> {
+        self.apply(meter, Binary::sqr, Decimal::sqr)
     }
 
     /// LOG.
-    pub fn log(self) -> Result<Self> {
-        self.apply(Binary::log, Decimal::log)
+    pub fn log(self, meter: &mut impl Meter) -> Result<Self> {
+        self.apply(meter, Binary::log, Decimal::log)
     }
 
     /// EXP.
-    pub fn exp(self) -> Result<Self> {
-        self.apply(Binary::exp, Decimal::exp)
+    pub fn exp(self, meter: &mut impl Meter) -> Result<Self> {
+        self.apply(meter, Binary::exp, Decimal::exp)
     }
 
     /// SIN.
-    pub fn sin(self) -> Result<Self> {
-        self.apply(Binary::sin, Decimal::sin)
+    pub fn sin(self, meter: &mut impl Meter) -> Result<Self> {
+        self.apply(meter, Binary::sin, Decimal::sin)
     }
 
     /// COS.
-    pub fn cos(self) -> Result<Self> {
-        self.apply(Binary::cos, Decimal::cos)
+    pub fn cos(self, meter: &mut impl Meter) -> Result<Self> {
+        self.apply(meter, Binary::cos, Decimal::cos)
     }
 
     /// TAN.
-    pub fn tan(self) -> Result<Self> {
-        self.apply(Binary::tan, Decimal::tan)
+    pub fn tan(self, meter: &mut impl Meter) -> Result<Self> {
+        self.apply(meter, Binary::tan, Decimal::tan)
     }
 
     /// ATN.
-    pub fn atn(self) -> Result<Self> {
-        self.apply(Binary::atn, Decimal::atn)
+    pub fn atn(self, meter: &mut impl Meter) -> Result<Self> {
+        self.apply(meter, Binary::atn, Decimal::atn)
     }
 
     /// RND of this argument. `state` holds the guest's bytes that [`Seed`] describes.

@@ -25,8 +25,7 @@ fn for_pairs(property: impl Fn(Number, Number)) {
 #[test]
 fn every_result_survives_storing_and_printing() {
     for_pairs(|a, b| {
-        let binary =
-            [Number::add, Number::sub, Number::mul, Number::div, Number::pow, Number::int_div];
+        let binary = [Number::add, Number::sub, Number::mul, Number::div, Number::int_div];
         let unary = [
             Number::sqr,
             Number::log,
@@ -39,11 +38,12 @@ fn every_result_survives_storing_and_printing() {
         let others = [
             Ok(a.int()),
             Ok(a.fix()),
+            a.pow(b, &mut ()),
             a.convert(b.kind),
             a.truncate(b.kind),
             a.rnd(&mut b.to_bytes()),
         ];
-        let results = binary.map(|f| f(a, b)).into_iter().chain(unary.map(|f| f(a))).chain(others);
+        let results = binary.map(|f| f(a, b)).into_iter().chain(unary.map(|f| f(a, &mut ()))).chain(others);
         for result in results.flatten() {
             let stored = Number::from_bytes(result.kind, result.to_bytes());
             assert!(stored.compare(result).is_eq(), "{result:?} from {a:?} and {b:?}");

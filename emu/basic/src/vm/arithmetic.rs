@@ -73,13 +73,13 @@ impl Vm<'_> {
     pub fn divide(&mut self, left: Number, right: Number) -> Result<Number> {
         let (left, right) = self.floats(left, right)?;
         let quotient = left.div(right)?;
-        self.charge_quotient(left, right, quotient);
+        self.charge_quotient(right, quotient);
         Ok(quotient)
     }
 
     fn raise(&mut self, left: Number, right: Number) -> Result<Number> {
-        let result = left.pow(right)?;
-        self.charge_power(left, right, result)?;
+        let result = left.pow(right, self)?;
+        self.charge_power(left, right)?;
         Ok(result)
     }
 

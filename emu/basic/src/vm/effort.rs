@@ -3,7 +3,7 @@
 use super::Vm;
 use crate::cost::Cost;
 use crate::error::Result;
-use crate::number::{Kind, Number};
+use crate::number::{Kind, Meter, Number};
 
 /// The number of bits up to the highest one that is set.
 #[inline]
@@ -13,13 +13,13 @@ fn bits(value: u16) -> u32 {
 
 /// A float's stored mantissa, first byte highest.
 #[inline]
-pub(crate) fn mantissa(number: Number) -> u64 {
+fn mantissa(number: Number) -> u64 {
     u64::from_be_bytes(number.to_bytes()) << 8 | u64::from(number.kind() == Kind::Binary) << 63
 }
 
 /// The bytes of a float's mantissa, up to the last that is not zero.
 #[inline]
-pub(crate) fn mantissa_len(number: Number) -> u32 {
+fn mantissa_len(number: Number) -> u32 {
     8 - mantissa(number).trailing_zeros() / 8
 }
 
@@ -89,7 +89,7 @@ impl Vm<'_> {
     }
 
     #[inline]
-    pub(super) fn charge_quotient(&mut self, _left: Number, right: Number, quotient: Number) {
+    pub(super) fn charge_quotient(&mut self, right: Number, quotient: Number) {
         if !quotient.is_zero() {
             self.charge(Cost::Divide, 1);
             let weight = quotient.weight();
@@ -98,17 +98,6 @@ impl Vm<'_> {
             self.charge(Cost::DivisorByte, mantissa_len(right));
             self.charge(Cost::DivideByte, mantissa_len(quotient));
         }
-    }
-
-    /// Charges for the series of LOG, which is short for a power of the base.
-    pub fn charge_logarithm(&mut self, argument: Number) {
-        self.charge(if argument.weight() > 1 { Cost::LogSeries } else { Cost::LogShort }, 1);
-    }
-
-    /// Charges for the series of EXP, which is short if it gives a power of the base.
-    pub fn charge_exponential(&mut self, result: Number) {
-        let short = result.weight() <= 1;
-        self.charge(if short { Cost::ExpShort } else { Cost::ExpSeries }, 1);
     }
 
     /// Charges for the multiplications by which the MSX raises a number to a whole power.
@@ -132,16 +121,31 @@ impl Vm<'_> {
         Ok(())
     }
 
-    pub(super) fn charge_power(&mut self, left: Number, right: Number, result: Number) -> Result {
+    /// Charges for what a [`Meter`] does not see of `^`.
+    pub(super) fn charge_power(&mut self, left: Number, right: Number) -> Result {
         match whole(right).filter(|_| self.is_msx()) {
-            _ if left.is_zero() || right.is_zero() => {}
+            _ if left.is_zero() || right.is_zero() => self.charge(Cost::RaiseZero, 1),
             Some(power) => self.charge_squaring(left, power)?,
-            None => {
-                self.charge(Cost::Raise, 1);
-                self.charge_logarithm(left.abs());
-                self.charge_exponential(result);
-            }
+            None => self.charge(Cost::Raise, 1),
         }
         Ok(())
+    }
+}
+
+/// An elementary function costs what its steps do.
+impl Meter for Vm<'_> {
+    fn sum(&mut self, left: Number, right: Number, sum: Number) {
+        self.charge(Cost::SeriesSum, 1);
+        self.summed(left, right, sum);
+    }
+
+    fn product(&mut self, left: Number, right: Number) {
+        self.charge(Cost::SeriesProduct, 1);
+        self.charge_product(left, right);
+    }
+
+    fn quotient(&mut self, divisor: Number, quotient: Number) {
+        self.charge(Cost::SeriesQuotient, 1);
+        self.charge_quotient(divisor, quotient);
     }
 }

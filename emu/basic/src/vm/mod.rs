@@ -20,7 +20,7 @@ mod variables;
 use retick_cpu::{Cycles, Memory};
 
 pub(crate) use control::{Frame, Loop};
-pub(crate) use effort::{exponent, mantissa, mantissa_len};
+pub(crate) use effort::exponent;
 pub(crate) use guest::entry;
 pub(crate) use output::FORM_FEED;
 pub(crate) use session::Mode;
