@@ -124,7 +124,7 @@ impl Compiler<'_> {
             [b'.', ..] if self.is_msx() => return Err(Error::Syntax),
             [b'0'..=b'9' | b'.' | b'&', ..] => {
                 let (number, len) = Number::parse(self.dialect, text)?;
-                numeral(&text[..len])
+                numeral(&text[..len], number)
                     .into_iter()
                     .for_each(|(cost, count)| self.charge(cost, count));
                 self.literal(number, len);

@@ -8,6 +8,8 @@ mod expression;
 pub(crate) mod op;
 mod parser;
 
+use std::ops::Range;
+
 use op::{After, Op, Pc, Skipped, Statement};
 pub(crate) use parser::Compiler;
 
@@ -56,6 +58,8 @@ pub(crate) struct Code {
     pub text: Vec<u8>,
     /// The address and operation of each statement and end that a run can go on from, by address.
     starts: Vec<(u16, Pc)>,
+    /// The parts of each [`Statement::cost`], each with the operation that it comes before.
+    charges: Vec<(Pc, u32)>,
 }
 
 impl Code {
@@ -112,6 +116,15 @@ impl Code {
         Some((*line, index.saturating_sub(self.lines.partition_point(behind)) as u16))
     }
 
+    /// The cycles that a statement is charged at its start for what comes after this operation.
+    pub fn cost_after(&self, pc: Pc) -> u32 {
+        let is_start = |op: &Op| matches!(op, Op::Statement(_) | Op::Spend(_) | Op::End);
+        let rest = self.ops.iter().skip(pc as usize + 1).take_while(|op| !is_start(op)).count();
+        let later = &self.charges[self.charges.partition_point(|&(before, _)| before <= pc)..];
+        let own = later.iter().take_while(|&&(before, _)| before <= pc + 1 + rest as Pc);
+        own.map(|&(_, cycles)| cycles).fold(0, u32::saturating_add)
+    }
+
     /// The first statement or end at or after an address.
     pub fn at_address(&self, address: u16) -> Pc {
         let index = self.starts.partition_point(|&(start, _)| start < address);
@@ -144,7 +157,7 @@ impl<'a> Compiler<'a> {
         loop {
             self.begin(after);
             let outcome = if after == After::Colon && self.eat("ELSE") {
-                self.charge(Cost::Skip, self.rest().len() as u32);
+                self.charge_skipping(self.at..tokens.len());
                 onward.push((self.emit(Op::Jump(0)), 0));
                 if let Some(branch) = open.pop().flatten() {
                     self.land(branch);
@@ -184,6 +197,7 @@ impl<'a> Compiler<'a> {
         }
         let statement = Statement { after, len: 0, address, line: self.line, text, cost: 0 };
         (self.head, self.stuck) = (self.emit(Op::Statement(statement)), false);
+        self.payer = self.head;
         (self.start, self.checked, self.arguments) = (self.at, usize::MAX, 0);
         self.charge(Cost::Line, u32::from(after == After::LineNumber));
         self.charge(Cost::Statement, u32::from(after != After::Branch));
@@ -209,22 +223,32 @@ impl<'a> Compiler<'a> {
     pub(crate) fn land(&mut self, (jump, from): (Pc, usize)) {
         let here = self.pc();
         self.code.ops[jump as usize] = match self.code.ops[jump as usize] {
-            Op::Unless(..) => Op::Unless(here, self.skipped(from)),
+            Op::Unless(..) => Op::Unless(here, self.skipped(from..self.at)),
             _ => Op::Jump(here),
         };
     }
 
-    /// What lies between a place in the line and here, as far as a typed line could reach.
-    fn skipped(&self, from: usize) -> Skipped {
-        let mut skipped = Skipped::default();
-        for (piece, place) in self.dialect.pieces(&self.tokens[from..self.at.min(from + 320)]) {
+    /// What lies in a part of the line, as far as a typed line could reach.
+    fn skipped(&self, part: Range<usize>) -> Skipped {
+        let (mut skipped, text) = (Skipped::default(), &self.tokens[part]);
+        for (piece, place) in self.dialect.pieces(&text[..text.len().min(320)]) {
             match piece {
-                Piece::Constant(_) => skipped.constants += 1,
-                Piece::Character(b':') => skipped.statements += 1,
-                _ => skipped.bytes += place.len() as u16,
+                Piece::Constant(_) => skipped.constants = skipped.constants.saturating_add(1),
+                Piece::Character(b':') => skipped.statements = skipped.statements.saturating_add(1),
+                _ => skipped.count(&text[place]),
             }
         }
         skipped
+    }
+
+    /// Charges for passing over a part of the line.
+    fn charge_skipping(&mut self, part: Range<usize>) {
+        self.skipped(part).work().into_iter().for_each(|(cost, count)| self.charge(cost, count));
+    }
+
+    /// The same for what has been read since this address.
+    pub(crate) fn charge_skipping_from(&mut self, address: u16) {
+        self.charge_skipping(address.wrapping_sub(self.base).into()..self.at);
     }
 
     /// The rest of an IF, up to the statement or line number that follows it.

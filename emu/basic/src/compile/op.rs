@@ -1,6 +1,6 @@
 //! The operations that a program is compiled to. They work on a stack of values.
 
-use crate::cost::Item;
+use crate::cost::{Cost, Item};
 use crate::error::{Error, Result};
 use crate::memory::tables::Descriptor;
 use crate::vm::{Flow, Vm};
@@ -51,13 +51,38 @@ pub(crate) struct Target {
     pub pc: Pc,
 }
 
-/// What a false IF passes over.
+/// Text that is passed over, as by a false IF.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Skipped {
-    /// The bytes that are not part of an MSX number.
+    /// The bytes that are not spaces or part of an MSX number.
     pub bytes: u16,
-    pub constants: u16,
-    pub statements: u16,
+    /// Those of them that come before the colon in ASCII.
+    pub signs: u8,
+    pub spaces: u8,
+    pub constants: u8,
+    pub statements: u8,
+}
+
+impl Skipped {
+    /// Counts bytes that are not an MSX number.
+    pub fn count(&mut self, bytes: &[u8]) {
+        for &byte in bytes {
+            self.bytes += u16::from(byte != b' ');
+            self.signs = self.signs.saturating_add((b'!'..b':').contains(&byte).into());
+            self.spaces = self.spaces.saturating_add((byte == b' ').into());
+        }
+    }
+
+    #[inline(always)]
+    pub fn work(self) -> [(Cost, u32); 5] {
+        [
+            (Cost::Skip, self.bytes.into()),
+            (Cost::SkipSign, self.signs.into()),
+            (Cost::SkipSpace, self.spaces.into()),
+            (Cost::SkipConstant, self.constants.into()),
+            (Cost::SkipStatement, self.statements.into()),
+        ]
+    }
 }
 
 /// A binary operator.
@@ -94,6 +119,8 @@ pub(crate) enum Op {
     End,
     /// An error that was found while compiling.
     Fail(Error),
+    /// Pays for a later part of a statement.
+    Spend(u32),
     /// Counts work. Only calibration keeps these apart from [`Statement::cost`].
     Count(Item, u32),
 

@@ -1,7 +1,7 @@
 //! What a statement or function uses to read its text and to say what it does.
 
 use super::Code;
-use super::op::{Native, Op, Pc, Slot, Target};
+use super::op::{Native, Op, Pc, Skipped, Slot, Statement, Target};
 use crate::Dialect;
 use crate::cost::{Cost, Item};
 use crate::error::{Error, Result};
@@ -31,6 +31,8 @@ pub(crate) struct Compiler<'a> {
     pub(super) start: usize,
     /// The operation that starts this statement.
     pub(super) head: Pc,
+    /// The operation that pays for what is being read.
+    pub(super) payer: Pc,
     /// Where the statement's bytes start to be ones that may change under it.
     pub(super) checked: usize,
     /// The values pushed for the next [`Compiler::call`].
@@ -57,6 +59,7 @@ impl<'a> Compiler<'a> {
             at: 0,
             start: 0,
             head: 0,
+            payer: 0,
             checked: 0,
             arguments: 0,
             stuck: false,
@@ -98,7 +101,9 @@ impl<'a> Compiler<'a> {
     /// Passes bytes that nothing is compiled from, so that a POKE may change them freely.
     pub fn ignore(&mut self, len: usize) {
         self.checked = self.checked.min(self.at);
-        self.charge(Cost::Skip, len as u32);
+        let mut skipped = Skipped::default();
+        skipped.count(&self.rest()[..len]);
+        skipped.work().into_iter().for_each(|(cost, count)| self.charge(cost, count));
         self.at += len;
     }
 
@@ -341,10 +346,26 @@ impl Compiler<'_> {
         let item = item.into();
         if self.counting && count > 0 {
             self.emit(Op::Count(item, count));
-        } else if let Op::Statement(statement) = &mut self.code.ops[self.head as usize] {
+        } else if count > 0 {
             let cycles = self.dialect.costs()[usize::from(item.0)].saturating_mul(count);
-            statement.cost = statement.cost.saturating_add(cycles);
+            self.change_cost(|cost| cost.saturating_add(cycles));
+            self.code.charges.push((self.pc(), cycles));
         }
+    }
+
+    /// Changes the cost of what is being read, and gives what it was.
+    fn change_cost(&mut self, change: impl FnOnce(u32) -> u32) -> u32 {
+        match &mut self.code.ops[self.payer as usize] {
+            Op::Statement(Statement { cost, .. }) | Op::Spend(cost) => {
+                std::mem::replace(cost, change(*cost))
+            }
+            _ => 0,
+        }
+    }
+
+    /// Has what follows paid for when it is reached, and not at the start of the statement.
+    pub fn pay_from_here(&mut self) {
+        self.payer = self.emit(Op::Spend(0));
     }
 
     /// Compiles what follows a value. If that is malformed, `check` first gets the value, whose
@@ -360,18 +381,16 @@ impl Compiler<'_> {
 
     /// Compiles something whose cost is not the statement's, and gives that cost.
     pub fn cost_of<T>(&mut self, part: impl FnOnce(&mut Self) -> T) -> (T, u32) {
-        let replace = |c: &mut Self, cost| match &mut c.code.ops[c.head as usize] {
-            Op::Statement(statement) => std::mem::replace(&mut statement.cost, cost),
-            _ => 0,
-        };
-        let before = replace(self, 0);
-        (part(self), replace(self, before))
+        let before = self.change_cost(|_| 0);
+        (part(self), self.change_cost(|_| before))
     }
 
     /// Reads something free of charge.
     pub fn without_cost<T>(&mut self, part: impl FnOnce(&mut Self) -> T) -> T {
         let counting = std::mem::take(&mut self.counting);
+        let charges = self.code.charges.len();
         let (outcome, _) = self.cost_of(part);
+        self.code.charges.truncate(charges);
         self.counting = counting;
         outcome
     }

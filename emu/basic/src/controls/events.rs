@@ -104,7 +104,7 @@ fn handlers(c: &mut Compiler, first: Trap, count: u8) -> Result {
         c.constant(line);
         c.call(|vm| {
             let line = vm.constant(1) as u16;
-            let handler = if line == 0 { 0 } else { vm.find_line(line)?.address };
+            let handler = if line == 0 { 0 } else { vm.find_line_from_start(line)?.address };
             vm.poke_word(Trap(vm.constant(0) as u8).address() + 1, handler);
             Ok(Flow::Done)
         })?;

@@ -53,7 +53,9 @@ fn list(vm: &mut Vm) -> Result<Flow> {
         let string: [u8; STRING_SIZE] = vm.ram().array(address(key));
         let shown = string.iter().take_while(|&&code| code != 0);
         let shown = shown.map(|&code| if code == GRAPHIC_HEADER { code } else { code.max(b' ') });
-        vm.print(&shown.collect::<Vec<_>>());
+        let shown: Vec<u8> = shown.collect();
+        vm.charge(Cost::KeyListed, 1);
+        vm.print(&shown);
         vm.print_new_line();
     }
     Ok(Flow::Done)

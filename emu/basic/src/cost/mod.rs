@@ -4,7 +4,11 @@
 //! a statement or a function. What a table lacks is free. The `calibrate` example of `retick-emu`
 //! measures a stock ROM and writes them.
 
+mod numerals;
+
 use std::sync::LazyLock;
+
+pub(crate) use numerals::{formatting, numeral};
 
 use crate::Dialect;
 
@@ -29,6 +33,10 @@ costs! {
     Space,
     /// A byte passed over by IF, ELSE, REM or DATA.
     Skip,
+    /// The same, further, for a digit or a sign before the colon in ASCII.
+    SkipSign,
+    /// A space passed over.
+    SkipSpace,
     /// An MSX number that a false IF passes over.
     SkipConstant,
     /// A statement that it passes over.
@@ -55,10 +63,22 @@ costs! {
     Literal,
     /// An MSX literal that is a float.
     LiteralFloat,
-    /// A digit of a decimal number in text.
+    /// A decimal number in text.
+    Numeral,
+    /// The same, further, if it is an MSX float.
+    NumeralFloat,
+    /// A digit of it other than 0.
     Digit,
+    /// A 0.
+    DigitZero,
+    /// Either, further, after the first.
+    DigitLater,
+    /// Its exponent.
+    Exponent,
     /// A decimal place or a negative power of ten in such a number.
     Place,
+    /// A one bit of a Dragon number, for each of those.
+    PlaceWeight,
     /// A positive power of ten in such a number.
     Power10,
     /// A literal after `&`.
@@ -111,9 +131,11 @@ costs! {
     ToFloat,
     /// A significant bit of that integer.
     ToFloatBit,
+    /// Making a float of a word of the workspace.
+    Unsigned,
     /// Converting a float to an integer.
     ToInteger,
-    /// A bit by which it is shifted.
+    /// A bit by which it is shifted, or on the MSX a digit of it.
     ToIntegerBit,
     /// The same, further, for an address over 32767.
     HighAddress,
@@ -123,8 +145,10 @@ costs! {
     Negate,
     /// Any binary operator.
     Operator,
-    /// The same, further, on MSX floats.
-    OperatorFloat,
+    /// The same, further, on MSX floats of which neither is a double.
+    OperatorSingle,
+    /// The same if one is.
+    OperatorDouble,
     /// `+` or `-` on floats other than zero.
     Add,
     /// The same, further, if the second has the higher exponent.
@@ -137,8 +161,6 @@ costs! {
     AddLost,
     /// `*` on integers.
     MultiplyInteger,
-    /// A one bit of either.
-    MultiplyBit,
     /// The same done again in floats, as the product is too large.
     MultiplyOver,
     /// `*` on floats other than zero.
@@ -163,6 +185,8 @@ costs! {
     Raise,
     /// `^` with a whole exponent on the MSX.
     RaiseWhole,
+    /// The same, further, for each float that it tests for being whole.
+    RaiseTested,
     /// The same, further, if the base is not whole.
     RaiseFloat,
     /// A bit of that exponent.
@@ -175,7 +199,11 @@ costs! {
     SeriesProduct,
     /// The same for a quotient.
     SeriesQuotient,
-    /// RND, further, for an argument other than zero.
+    /// RND, further, for a negative argument.
+    RandomSeed,
+    /// The same for zero.
+    RandomZero,
+    /// The same for a positive one.
     RandomRange,
     /// A comparison.
     Compare,
@@ -187,10 +215,16 @@ costs! {
     Join,
     /// Making a string.
     NewText,
-    /// A character copied or compared.
+    /// A character copied.
     TextByte,
+    /// A character of a string that repeats one.
+    FillByte,
+    /// A character that two strings have in common at their start.
+    CompareByte,
     /// A place that INSTR tries.
     SearchByte,
+    /// A character that matches there.
+    SearchMatch,
     /// A collection of garbage.
     Collect,
     /// A string that it keeps.
@@ -199,8 +233,14 @@ costs! {
     CollectByte,
     /// A variable that is no string, looked at once for each string kept.
     CollectPassed,
-    /// A descriptor looked at during it, which happens once for each string kept.
+    /// A string variable looked at, which happens as often.
     CollectVisit,
+    /// The same for an element of an array.
+    CollectElement,
+    /// Either, further, if it is not empty.
+    CollectHeld,
+    /// An array looked at, which happens as often.
+    CollectArray,
     /// An open loop that FOR looks at.
     ForOpen,
     /// FOR, further, for an MSX float.
@@ -229,8 +269,12 @@ costs! {
     PrintControl,
     /// A row of the screen scrolled, beyond the kernel's own time.
     Scroll,
-    /// The same, further, for each column of the MSX's width over 20.
+    /// The same, further, for each column of the MSX's width over 15.
     ScrollColumn,
+    /// The same for each row that an escape sequence moves.
+    RowMovedColumn,
+    /// A row that one erases.
+    RowErased,
     /// Clearing a text screen on the MSX, beyond the kernel's own time.
     ClearText,
     /// The same for a graphics screen.
@@ -243,14 +287,30 @@ costs! {
     PrintGraphicInk,
     /// The same, further, in SCREEN 3.
     PrintGraphicBlocks,
-    /// Turning an integer into text.
-    FormatInteger,
-    /// Turning a float into text.
+    /// Turning zero into text.
+    FormatZero,
+    /// The same for any other number.
     FormatFloat,
-    /// A character of that text.
-    FormatCharacter,
+    /// The same, further, for an MSX integer.
+    FormatInteger,
+    /// The same, further, for a fraction on the Dragon.
+    FormatFraction,
+    /// A digit of that text on the MSX.
+    FormatDigit,
+    /// A unit that is counted to find a digit.
+    FormatCount,
+    /// A power of ten by which the float is scaled down first.
+    FormatTenth,
     /// A power of ten by which the float is scaled up first.
     FormatScale,
+    /// A digit of HEX$, OCT$ or BIN$.
+    RadixShown,
+    /// A significant bit of its argument.
+    RadixBit,
+    /// A byte of a line that LIST shows.
+    ListByte,
+    /// A reserved word in it.
+    ListWord,
     /// A field of PRINT USING.
     UsingField,
     /// A character of a number in it.
@@ -269,6 +329,8 @@ costs! {
     Parameter,
     /// INT or FIX, further, for a float.
     FunctionFloat,
+    /// A bit by which the Dragon shifts that float.
+    FunctionShift,
     /// A pair of coordinates.
     Coordinates,
     /// A colour that is given.
@@ -371,6 +433,8 @@ costs! {
     GetOne,
     /// A bit that PUT places.
     PutBit,
+    /// The same, further, unless it can only stay as it is.
+    PutWritten,
     /// A character of a DRAW or PLAY string, other than the next two.
     MacroCharacter,
     /// A space in it.
@@ -387,18 +451,28 @@ costs! {
     Prompt,
     /// A command of PLAY.
     PlayCommand,
+    /// A string of PLAY on the MSX.
+    PlayVoice,
     /// The same, further, for a note or a rest.
     PlayNote,
     /// A byte that PLAY queues on the MSX.
     PlayByte,
     /// Drawing the row of function keys.
     KeyRow,
+    /// A key of KEY LIST.
+    KeyListed,
     /// Calling the handler of an event.
     Event,
     /// ON, OFF or STOP for a trap.
     Switch,
     /// Giving a trap its handler.
     Handler,
+}
+
+/// How many characters two strings have in common at their start.
+#[inline]
+pub(crate) fn in_common(left: &[u8], right: &[u8]) -> u32 {
+    left.iter().zip(right).take_while(|(left, right)| left == right).count() as u32
 }
 
 /// The number of items: each [`Cost`], and then each token.
@@ -474,24 +548,4 @@ impl Dialect {
             Self::Dragon => &DRAGON,
         }
     }
-}
-
-/// The work of reading a number from text.
-pub(crate) fn numeral(text: &[u8]) -> [(Cost, u32); 3] {
-    let digits = |part: &[u8]| part.iter().filter(|byte| byte.is_ascii_digit()).count() as i32;
-    if let [b'&', rest @ ..] = text.trim_ascii_start() {
-        return [(Cost::Radix, 1), (Cost::RadixDigit, rest.len() as u32), (Cost::Digit, 0)];
-    }
-    let mut parts = text.splitn(2, |byte| b"ED".contains(byte));
-    let (mantissa, exponent) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
-    let places = mantissa.splitn(2, |&byte| byte == b'.').nth(1).map_or(0, digits);
-    let figures = exponent.iter().filter(|byte| byte.is_ascii_digit());
-    let power = figures.fold(0, |power, digit| (power * 10 + i32::from(digit - b'0')).min(99));
-    let negative = exponent.iter().any(|byte| matches!(byte, b'-' | 0xC4));
-    let scale = if negative { -power } else { power } - places;
-    [
-        (Cost::Digit, digits(mantissa) as u32),
-        (Cost::Place, (-scale).max(0) as u32),
-        (Cost::Power10, scale.max(0) as u32),
-    ]
 }

@@ -5,8 +5,11 @@ use std::ops::RangeInclusive;
 
 use super::Compile;
 use crate::compile::Compiler;
+use crate::cost::Cost;
 use crate::error::{Error, Result};
 use crate::memory::msx;
+use crate::number::Number;
+use crate::text::list::constant;
 use crate::text::tokens::{Piece, tag};
 use crate::vm::{Flow, Vm};
 use crate::{Dialect, Listing, ProgramLine};
@@ -99,13 +102,21 @@ fn list(vm: &mut Vm) -> Result<Flow> {
     let (dialect, ram) = (vm.dialect, vm.ram());
     let text = ram.from(line.address.wrapping_add(4));
     let mut tokens = text[..dialect.line_len(text)].to_vec();
+    let (mut words, mut numbers) = (0, vec![Number::whole(dialect, line.number.into())]);
     for (piece, place) in dialect.pieces(text) {
+        words += u32::from(matches!(piece, Piece::Keyword(_)));
+        if let Piece::Constant(_) = piece {
+            numbers.push(constant(&text[place.clone()]));
+        }
         if piece == Piece::Constant(tag::POINTER) {
             let pointer = dialect.word([text[place.start + 1], text[place.start + 2]]);
             tokens[place.start + 1..place.end]
                 .copy_from_slice(&ram.array::<2>(pointer.wrapping_add(3)));
         }
     }
+    vm.charge(Cost::ListByte, tokens.len() as u32);
+    vm.charge(Cost::ListWord, words);
+    numbers.into_iter().for_each(|number| vm.charge_format(number));
     if !vm.is_msx() {
         vm.end_line();
     }

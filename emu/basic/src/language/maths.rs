@@ -38,7 +38,7 @@ pub(crate) fn of_one(c: &mut Compiler, native: Native) -> Result {
 #[inline]
 fn round(vm: &mut Vm, round: fn(Number) -> Number) -> Result<Flow> {
     let number = vm.number(0)?;
-    vm.charge(Cost::FunctionFloat, u32::from(number.kind() != Kind::Integer && !number.is_zero()));
+    vm.charge_rounding(number);
     Ok(round(number).into())
 }
 
@@ -57,7 +57,8 @@ fn elementary<'a>(
 
 fn random(vm: &mut Vm) -> Result<Flow> {
     let (argument, seed) = (vm.number(0)?, Seed::of(vm.dialect));
-    vm.charge(Cost::RandomRange, u32::from(!argument.is_zero()));
+    let costs = [Cost::RandomSeed, Cost::RandomZero, Cost::RandomRange];
+    vm.charge(costs[(argument.sign() + 1) as usize], 1);
     let mut state = vm.ram().array(seed.address);
     let number = vm.float(argument)?.rnd(&mut state)?;
     vm.poke_all(seed.address, &state[..seed.initial.len()]);

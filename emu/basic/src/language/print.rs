@@ -67,6 +67,10 @@ fn print(c: &mut Compiler) -> Result {
     let mut ends_line = true;
     let mut first = true;
     while !c.at_end() {
+        // The kernel prints each item before the next is worked out.
+        if ends_line && !first {
+            c.pay_from_here();
+        }
         if (std::mem::take(&mut first) || c.is_msx()) && c.eat_word("USING") {
             ends_line = using::items(c)?;
             break;

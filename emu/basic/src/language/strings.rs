@@ -4,10 +4,10 @@ use super::Compile;
 use super::maths::of_one;
 use crate::compile::Compiler;
 use crate::compile::op::Native;
-use crate::cost::{Cost, numeral};
+use crate::cost::{Cost, in_common, numeral};
 use crate::error::{Error, Result};
-use crate::number::{Kind, Number, Printed};
-use crate::vm::{Flow, Value, Vm, exponent};
+use crate::number::{Number, Printed};
+use crate::vm::{Flow, Value, Vm};
 
 pub(super) fn statement(_: &mut Compiler, word: &str) -> Option<Compile> {
     (word == "MID$").then_some(|c| {
@@ -81,7 +81,7 @@ fn code(vm: &mut Vm) -> Result<Flow> {
 /// The number that `text` starts with and its length, charged for.
 pub(super) fn parse(vm: &mut Vm, text: &[u8]) -> Result<(Number, usize)> {
     let (number, len) = Number::parse(vm.dialect, text)?;
-    numeral(&text[..len]).into_iter().for_each(|(cost, count)| vm.charge(cost, count));
+    numeral(&text[..len], number).into_iter().for_each(|(cost, count)| vm.charge(cost, count));
     Ok((number, len))
 }
 
@@ -99,31 +99,21 @@ fn value(vm: &mut Vm) -> Result<Flow> {
 /// A number argument as STR$ has it, charged for.
 pub(super) fn format(vm: &mut Vm, index: usize) -> Result<Printed> {
     let number = vm.number(index)?;
-    let text = number.format();
-    if number.kind() == Kind::Integer {
-        vm.charge(Cost::FormatInteger, 1);
-    } else if !number.is_zero() {
-        vm.charge(Cost::FormatFloat, 1);
-        vm.charge(Cost::FormatCharacter, text.len() as u32);
-        if number.kind() == Kind::Binary {
-            // The Dragon scales by tens to nine digits, a small number by 10^9 at once first.
-            let bits = i32::from(exponent(number)) - 128;
-            let tens = (30 - bits - if bits <= 0 { 30 } else { 0 }) * 3 / 10;
-            vm.charge(Cost::FormatScale, tens.max(0) as u32);
-            vm.charge(Cost::Place, (-tens).max(0) as u32);
-        }
-    }
-    Ok(text)
+    vm.charge_format(number);
+    Ok(number.format())
 }
 
 fn in_radix(vm: &mut Vm, digits: fn(u16) -> String) -> Result<Flow> {
     let word = vm.address(0)?;
-    vm.give_text(digits(word).as_bytes())
+    let text = digits(word);
+    vm.charge(Cost::RadixShown, text.len() as u32);
+    vm.charge(Cost::RadixBit, u16::BITS - word.leading_zeros());
+    vm.give_text(text.as_bytes())
 }
 
 fn repeat(vm: &mut Vm, code: u8) -> Result<Flow> {
     let count = vm.byte(0)?;
-    vm.give_text(&[code; 255][..count.into()])
+    Ok(Flow::Value(Value::Text(vm.repeated(code, count)?)))
 }
 
 fn string(vm: &mut Vm) -> Result<Flow> {
@@ -170,7 +160,10 @@ fn find(vm: &mut Vm) -> Result<Flow> {
     }
     let (text, wanted) = (vm.text(first)?, vm.text(first + 1)?);
     let found = (skip..text.len()).find(|&at| text[at..].starts_with(&wanted));
-    vm.charge(Cost::SearchByte, found.unwrap_or(text.len()).saturating_sub(skip) as u32);
+    for at in skip..found.map_or(text.len(), |at| at + 1) {
+        vm.charge(Cost::SearchByte, 1);
+        vm.charge(Cost::SearchMatch, in_common(&text[at..], &wanted));
+    }
     vm.whole(found.map_or(0, |at| at as i32 + 1))
 }
 

@@ -62,7 +62,7 @@ fn define(c: &mut Compiler) -> Result {
         c.skip_statement();
     }
     c.land((skip, 0));
-    c.charge(Cost::Skip, c.address().wrapping_sub(address).into());
+    c.charge_skipping_from(address);
     c.constant(slot);
     c.constant(address);
     c.call(record)

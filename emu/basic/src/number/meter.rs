@@ -49,3 +49,11 @@ macro_rules! metered {
 }
 
 metered!(Binary, Decimal);
+
+impl Number {
+    /// Its digits as it is printed, and how many of them come before the point.
+    pub fn figures(self) -> ([u8; 14], i32) {
+        let (digits, exponent) = self.digits(false, |_| 14);
+        (std::array::from_fn(|place| digits.at(place as i32) - b'0'), exponent)
+    }
+}

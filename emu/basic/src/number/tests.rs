@@ -43,7 +43,8 @@ fn every_result_survives_storing_and_printing() {
             a.truncate(b.kind),
             a.rnd(&mut b.to_bytes()),
         ];
-        let results = binary.map(|f| f(a, b)).into_iter().chain(unary.map(|f| f(a, &mut ()))).chain(others);
+        let results =
+            binary.map(|f| f(a, b)).into_iter().chain(unary.map(|f| f(a, &mut ()))).chain(others);
         for result in results.flatten() {
             let stored = Number::from_bytes(result.kind, result.to_bytes());
             assert!(stored.compare(result).is_eq(), "{result:?} from {a:?} and {b:?}");

@@ -9,6 +9,7 @@ use crate::compile::Compiler;
 use crate::cost::Cost;
 use crate::error::{Error, Result};
 use crate::macro_language::Macro;
+use crate::number::Number;
 use crate::vm::{Flow, Text, Vm};
 
 const STRTMS: u16 = 0x0099;
@@ -114,6 +115,7 @@ fn play(vm: &mut Vm) -> Result<Flow> {
     let mut score = std::mem::take(&mut vm.state.score);
     if vm.phase() == 0 {
         score.begun = false;
+        vm.charge(Cost::PlayVoice, vm.argument_count() as u32);
         for (index, voice) in score.voices.iter_mut().enumerate() {
             let text = if vm.given(index) { vm.argument(index).text()? } else { Text::default() };
             *voice = Some(Macro::new(text));
@@ -233,7 +235,11 @@ impl Voice {
     }
 
     fn frames(self, vm: &mut Vm, length: u8) -> u16 {
-        WHOLE_NOTE / (u16::from(length) * u16::from(self.get(vm, TEMPO))).max(1)
+        let rate = (u16::from(length) * u16::from(self.get(vm, TEMPO))).max(1);
+        // The stock ROM takes as long as a division of floats does.
+        let [whole, part] = [WHOLE_NOTE, rate].map(|word| Number::whole(vm.dialect, word.into()));
+        vm.divide(whole, part).ok();
+        WHOLE_NOTE / rate
     }
 
     /// Passes any dots, and queues a note or a rest.

@@ -58,14 +58,14 @@ impl Vm<'_> {
 
     #[inline(always)]
     fn floats(&mut self, left: Number, right: Number) -> Result<(Number, Number)> {
-        self.charge(Cost::OperatorFloat, u32::from(self.is_msx()));
+        self.charge_floats(left, right);
         Ok((self.float(left)?, self.float(right)?))
     }
 
     #[inline]
     pub fn multiply(&mut self, left: Number, right: Number) -> Result<Number> {
-        let (left, right) = self.balance(left, right)?;
         self.charge_product(left, right);
+        let (left, right) = self.balance(left, right)?;
         Ok(left.mul(right)?)
     }
 

@@ -1,7 +1,7 @@
 //! What operators and conversions cost for their operands.
 
 use super::Vm;
-use crate::cost::Cost;
+use crate::cost::{Cost, formatting};
 use crate::error::Result;
 use crate::number::{Kind, Meter, Number};
 
@@ -30,19 +30,46 @@ fn whole(number: Number) -> Option<i16> {
 
 /// A float's exponent, in digits on the MSX and in bits on the Dragon.
 #[inline(always)]
-pub(crate) fn exponent(number: Number) -> u8 {
+fn exponent(number: Number) -> u8 {
     number.to_bytes()[0] & if number.kind() == Kind::Binary { 0xFF } else { 0x7F }
 }
 
 impl Vm<'_> {
     #[inline(always)]
     pub(super) fn charge_fix(&mut self, number: Number, magnitude: u16) {
-        if number.kind() != Kind::Integer && magnitude != 0 {
-            self.charge(Cost::ToInteger, 1);
+        let shifts = match number.kind() {
+            Kind::Integer => return,
+            Kind::Binary if magnitude == 0 => return,
             // The Dragon shifts by whole bytes, and then by the bits that are left.
-            let shifts = if self.is_msx() { bits(magnitude) } else { (16 - bits(magnitude)) % 8 };
-            self.charge(Cost::ToIntegerBit, shifts);
+            Kind::Binary => (16 - bits(magnitude)) % 8,
+            _ => exponent(number).saturating_sub(64).into(),
+        };
+        self.charge(Cost::ToInteger, 1);
+        self.charge(Cost::ToIntegerBit, shifts);
+    }
+
+    /// Charges for INT or FIX.
+    #[inline]
+    pub fn charge_rounding(&mut self, number: Number) {
+        if number.kind() != Kind::Integer && !number.is_zero() {
+            self.charge(Cost::FunctionFloat, 1);
+            if number.kind() == Kind::Binary && exponent(number) > 128 {
+                self.charge(Cost::FunctionShift, u32::from(exponent(number).wrapping_neg() % 8));
+            }
         }
+    }
+
+    /// Charges for turning a number into text.
+    pub fn charge_format(&mut self, number: Number) {
+        formatting(number).into_iter().for_each(|(cost, count)| self.charge(cost, count));
+    }
+
+    /// Charges for an operator that works on MSX floats.
+    #[inline(always)]
+    pub(super) fn charge_floats(&mut self, left: Number, right: Number) {
+        let is_double = left.kind() == Kind::Double || right.kind() == Kind::Double;
+        let cost = if is_double { Cost::OperatorDouble } else { Cost::OperatorSingle };
+        self.charge(cost, self.is_msx().into());
     }
 
     /// Charges for making a float of an integer.
@@ -50,12 +77,16 @@ impl Vm<'_> {
     pub(super) fn charge_float(&mut self, integer: Number) {
         let magnitude = integer.to_whole().unsigned_abs() as u16;
         self.charge(Cost::ToFloat, u32::from(magnitude != 0));
-        self.charge_unsigned(magnitude);
+        self.charge(Cost::ToFloatBit, bits(magnitude));
     }
 
+    /// The same for a word of the workspace, which only the Dragon takes longer over than others.
     #[inline(always)]
     pub(super) fn charge_unsigned(&mut self, word: u16) {
-        self.charge(Cost::ToFloatBit, bits(word));
+        self.charge(Cost::Unsigned, 1);
+        if !self.is_msx() {
+            self.charge(Cost::ToFloatBit, (16 - bits(word)) % 8);
+        }
     }
 
     /// Charges for a sum or difference, and gives it back.
@@ -74,17 +105,25 @@ impl Vm<'_> {
         sum
     }
 
+    /// Charges for a product of operands that have not yet been converted.
     #[inline]
     pub(super) fn charge_product(&mut self, left: Number, right: Number) {
-        if left.kind() == Kind::Integer {
-            let [a, b] = [left, right].map(|number| number.to_whole().unsigned_abs());
+        if left.kind() == Kind::Integer && right.kind() == Kind::Integer {
             self.charge(Cost::MultiplyInteger, 1);
-            self.charge(Cost::MultiplyBit, a.count_ones() + b.count_ones());
-            self.charge(Cost::MultiplyOver, u32::from(a * b > 0x7FFF));
-        } else if !left.is_zero() && !right.is_zero() {
+            if i16::try_from(left.to_whole() * right.to_whole()).is_ok() {
+                return;
+            }
+            self.charge(Cost::MultiplyOver, 1);
+            [left, right].into_iter().for_each(|factor| self.charge_float(factor));
+        }
+        if !left.is_zero() && !right.is_zero() {
+            // The MSX takes the operands in the other order unless one is a double.
+            let is_narrow = |factor: Number| matches!(factor.kind(), Kind::Integer | Kind::Single);
+            let multiplier = if is_narrow(left) && is_narrow(right) { left } else { right };
+            let multiplier = multiplier.convert(Kind::Double).unwrap_or(multiplier);
             self.charge(Cost::Multiply, 1);
-            self.charge(Cost::MultiplyOne, mantissa(right).count_ones());
-            self.charge(Cost::MultiplyByte, mantissa_len(right));
+            self.charge(Cost::MultiplyOne, mantissa(multiplier).count_ones());
+            self.charge(Cost::MultiplyByte, mantissa_len(multiplier));
         }
     }
 
@@ -109,10 +148,12 @@ impl Vm<'_> {
         for bit in 0..bits(power.unsigned_abs()) {
             self.charge(Cost::RaiseStep, 1);
             if bit > 0 {
-                square = self.multiply(square, square)?;
+                self.charge_product(square, square);
+                square = square.mul(square)?;
             }
             if power.unsigned_abs() >> bit & 1 != 0 {
-                product = self.multiply(product, square)?;
+                self.charge_product(product, square);
+                product = product.mul(square)?;
             }
         }
         if power < 0 {
@@ -123,9 +164,13 @@ impl Vm<'_> {
 
     /// Charges for what a [`Meter`] does not see of `^`.
     pub(super) fn charge_power(&mut self, left: Number, right: Number) -> Result {
+        let tested = [left, right].map(|number| number.kind() != Kind::Integer && self.is_msx());
         match whole(right).filter(|_| self.is_msx()) {
             _ if left.is_zero() || right.is_zero() => self.charge(Cost::RaiseZero, 1),
-            Some(power) => self.charge_squaring(left, power)?,
+            Some(power) => {
+                self.charge(Cost::RaiseTested, tested.into_iter().map(u32::from).sum());
+                self.charge_squaring(left, power)?;
+            }
             None => self.charge(Cost::Raise, 1),
         }
         Ok(())

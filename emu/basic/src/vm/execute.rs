@@ -56,6 +56,15 @@ impl Vm<'_> {
 
     /// Runs until a statement cannot be paid for at once, or must be suspended.
     pub(super) fn execute(&mut self, leave: Leave) -> Result<Pause> {
+        let mut reached = 0;
+        self.operate(leave, &mut reached).inspect_err(|_| {
+            // What the statement did not get to takes no time.
+            self.spent = self.spent.saturating_sub(self.code.cost_after(reached).into());
+        })
+    }
+
+    #[inline(always)]
+    fn operate(&mut self, leave: Leave, reached: &mut Pc) -> Result<Pause> {
         let code = self.code;
         // Whether nothing has been done yet in this step.
         let mut first = true;
@@ -63,7 +72,7 @@ impl Vm<'_> {
         let mut next = self.state.pc;
         loop {
             let pc = next;
-            next += 1;
+            (*reached, next) = (pc, pc + 1);
             match code.ops[pc as usize] {
                 Op::Statement(ref statement) if statement.after == After::Branch => {
                     if !self.is_current(statement) {
@@ -98,6 +107,7 @@ impl Vm<'_> {
                     return Ok(Pause::Pay);
                 }
                 Op::Fail(error) => return Err(error),
+                Op::Spend(cycles) => self.spend(cycles),
                 Op::Count(item, count) => self.charge(item, count),
 
                 Op::Number(index) => self.push(Value::Number(code.numbers[index as usize])),
@@ -166,9 +176,9 @@ impl Vm<'_> {
                     self.cover(pc as u16, holds.into());
                     if !holds {
                         self.charge(Cost::IfFalse, 1);
-                        self.charge(Cost::Skip, skipped.bytes.into());
-                        self.charge(Cost::SkipConstant, skipped.constants.into());
-                        self.charge(Cost::SkipStatement, skipped.statements.into());
+                        for (cost, count) in skipped.work() {
+                            self.charge(cost, count);
+                        }
                         next = to;
                     }
                 }
@@ -222,6 +232,7 @@ impl Vm<'_> {
         if starts_line {
             self.cover(self.state.line, line);
             if self.state.tracing && self.state.phase < TRACED {
+                self.charge_format(Number::whole(self.dialect, line.into()));
                 self.print(format!("[{line}]").as_bytes());
                 self.state.phase = TRACED;
                 return Ok(Some(Pause::Pay));

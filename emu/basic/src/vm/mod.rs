@@ -12,6 +12,7 @@ mod effort;
 mod execute;
 mod guest;
 mod output;
+mod screen_effort;
 mod session;
 mod state;
 mod strings;
@@ -20,7 +21,6 @@ mod variables;
 use retick_cpu::{Cycles, Memory};
 
 pub(crate) use control::{Frame, Loop};
-pub(crate) use effort::exponent;
 pub(crate) use guest::entry;
 pub(crate) use output::FORM_FEED;
 pub(crate) use session::Mode;

@@ -45,38 +45,6 @@ impl Vm<'_> {
         }
     }
 
-    /// Charges for the scrolling and clearing that these characters will cause.
-    fn charge_screen(&mut self, characters: &[u8]) {
-        if self.state.output_is_graphic {
-            return crate::graphics::charge_text(self, characters);
-        }
-        let (ram, line_feed) =
-            if self.is_msx() { (self.ram(), b'\n') } else { (self.ram(), b'\r') };
-        let (width, rows, mut column, mut row) = if line_feed == b'\n' {
-            let rows = ram.byte(msx::CRTCNT).wrapping_add(ram.byte(msx::CNSDFG));
-            (ram.byte(msx::LINLEN), rows, ram.byte(msx::CSRX), ram.byte(msx::CSRY))
-        } else {
-            let cell = ram.word(dragon::CURSOR) % 512;
-            (32, 16, (cell % 32) as u8 + 1, (cell / 32) as u8 + 1)
-        };
-        for &code in characters {
-            column = if code == b'\r' { 1 } else { column.saturating_add(u8::from(code >= b' ')) };
-            if code == FORM_FEED && self.is_msx() {
-                self.charge(Cost::ClearText, 1);
-                (column, row) = (1, 1);
-            } else if (code == line_feed || column > width) && row < rows {
-                (column, row) = (1, row + 1);
-            } else if code == line_feed || column > width {
-                self.charge(Cost::Scroll, 1);
-                self.charge(
-                    Cost::ScrollColumn,
-                    if self.is_msx() { width.saturating_sub(20).into() } else { 0 },
-                );
-                column = 1;
-            }
-        }
-    }
-
     /// Hands the kernel the next characters that wait.
     pub(super) fn flush(&mut self) {
         let mut output = std::mem::take(&mut self.state.output);
@@ -86,7 +54,11 @@ impl Vm<'_> {
             (true, false) => (msx::FBUFFR, "hl", entry::MSX_PRINT),
             (false, _) => (dragon::TEXT_BUFFER, "x", entry::DRAGON_PRINT),
         };
-        self.charge_screen(&output[..len]);
+        if self.state.output_is_graphic {
+            crate::graphics::charge_text(self, &output[..len]);
+        } else {
+            self.charge_screen(&output[..len]);
+        }
         self.poke_all(buffer, &output[..len]);
         self.call_guest(routine, &[(pointer, buffer), ("b", len as u16)]);
         output.drain(..len);

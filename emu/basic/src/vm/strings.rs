@@ -3,7 +3,7 @@
 use std::cmp::{Ordering, Reverse};
 
 use super::{Flow, Text, Value, Vm};
-use crate::cost::Cost;
+use crate::cost::{Cost, in_common};
 use crate::error::{Error, Result};
 use crate::memory::tables::{Descriptor, Type};
 
@@ -27,7 +27,6 @@ impl Vm<'_> {
     fn allocate(&mut self, len: usize) -> Result<Text> {
         let len = u8::try_from(len).map_err(|_| Error::StringTooLong)?;
         self.charge(Cost::NewText, 1);
-        self.charge(Cost::TextByte, len.into());
         let at = self.workspace();
         let fit = |vm: &mut Self| {
             let ram = vm.ram();
@@ -45,7 +44,16 @@ impl Vm<'_> {
     /// Makes a string.
     pub fn new_text(&mut self, characters: &[u8]) -> Result<Text> {
         let text = self.allocate(characters.len())?;
+        self.charge(Cost::TextByte, text.at.len.into());
         self.poke_all(text.at.address, characters);
+        Ok(text)
+    }
+
+    /// Makes a string of one character, repeated.
+    pub fn repeated(&mut self, code: u8, count: u8) -> Result<Text> {
+        let text = self.allocate(count.into())?;
+        self.charge(Cost::FillByte, count.into());
+        self.poke_all(text.at.address, &[code; 255][..count.into()]);
         Ok(text)
     }
 
@@ -78,8 +86,11 @@ impl Vm<'_> {
     pub(super) fn compare_texts(&mut self, left: Text, right: Text) -> Ordering {
         self.charge(Cost::CompareText, 1);
         let ram = self.ram();
-        let characters = |text: Text| ram.slice(text.at.address, text.at.len.into()).iter();
-        let order = characters(left).cmp(characters(right));
+        let characters = |text: Text| ram.slice(text.at.address, text.at.len.into());
+        let (first, second) = (characters(left), characters(right));
+        let common = in_common(first, second);
+        let order = first.get(common as usize).cmp(&second.get(common as usize));
+        self.charge(Cost::CompareByte, common);
         self.release(right);
         self.release(left);
         order
@@ -117,15 +128,25 @@ impl Vm<'_> {
                 .enumerate()
                 .filter_map(|(depth, value)| Some((value.text().ok()?.at, Holder::Stack(depth)))),
         );
-        let others = ram.scalars().filter(|entry| entry.key.of != Type::Text).count() as u32;
-        let visits = held.len();
+        let others = ram.scalars().filter(|entry| entry.key.of != Type::Text).count();
+        let (variables, arrays) = (ram.scalars().count() - others, ram.arrays().count());
+        let elements = held.len().saturating_sub(variables);
+        let filled = held.iter().filter(|(text, _)| text.len > 0).count();
         let (bottom, mut free) = (ram.word(at.stack), ram.word(at.top));
         held.retain(|(text, _)| text.len > 0 && text.address > bottom && text.address <= free);
         held.sort_by_key(|(text, _)| (Reverse(text.address), Reverse(text.len)));
         self.charge(Cost::Collect, 1);
         self.charge(Cost::CollectKept, held.len() as u32);
-        self.charge(Cost::CollectPassed, others * (held.len() as u32 + 1));
-        self.charge(Cost::CollectVisit, (visits * (held.len() + 1)) as u32);
+        // The stock ROMs look through all the tables for each string that they keep.
+        for (cost, count) in [
+            (Cost::CollectPassed, others),
+            (Cost::CollectVisit, variables),
+            (Cost::CollectElement, elements),
+            (Cost::CollectHeld, filled),
+            (Cost::CollectArray, arrays),
+        ] {
+            self.charge(cost, (count * (held.len() + 1)) as u32);
+        }
         for sharers in held.chunk_by(|a, b| a.0.address == b.0.address) {
             let text = sharers[0].0;
             free = free.saturating_sub(text.len.into()).max(bottom);

@@ -168,8 +168,14 @@ pub(super) fn put(c: &mut Compiler) -> Result {
     c.constant(action as u8);
     c.call(|vm| {
         let (put, (_, action)) = (Transfer::of_arguments(vm)?, ACTIONS[vm.constant(5) as usize]);
-        Transfer::each(vm, Cost::PutBit, put.bits(), put.array_bits(), |memory, shown, kept| {
-            set(memory, shown, action(is_set(memory, shown), is_set(memory, kept)));
-        })
+        let mut written = 0;
+        let place = |memory: &mut Memory, shown, kept| {
+            let kept = is_set(memory, kept);
+            written += u32::from(action(false, kept) || !action(true, kept));
+            set(memory, shown, action(is_set(memory, shown), kept));
+        };
+        let flow = Transfer::each(vm, Cost::PutBit, put.bits(), put.array_bits(), place);
+        vm.charge(Cost::PutWritten, written);
+        flow
     })
 }

@@ -1,0 +1,66 @@
+//! The work of turning text into a number, and a number into text.
+
+use super::Cost;
+use crate::number::{Kind, Number};
+
+/// The work of reading `number` from `text`.
+pub(crate) fn numeral(text: &[u8], number: Number) -> Vec<(Cost, u32)> {
+    if let [b'&', rest @ ..] = text.trim_ascii_start() {
+        return vec![(Cost::Radix, 1), (Cost::RadixDigit, rest.len() as u32)];
+    }
+    let digits = |part: &[u8]| part.iter().filter(|byte| byte.is_ascii_digit()).count() as u32;
+    let mut parts = text.splitn(2, |byte| b"ED".contains(byte));
+    let (mantissa, exponent) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
+    let places = mantissa.splitn(2, |&byte| byte == b'.').nth(1).map_or(0, digits);
+    let figures = exponent.iter().filter(|byte| byte.is_ascii_digit());
+    let power = figures.fold(0, |power, digit| (power * 10 + i32::from(digit - b'0')).min(99));
+    let negative = exponent.iter().any(|byte| matches!(byte, b'-' | 0xC4));
+    let scale = if negative { -power } else { power } - places as i32;
+    let tenths = (-scale).max(0) as u32;
+    let zeros = mantissa.iter().filter(|&&byte| byte == b'0').count() as u32;
+    vec![
+        (Cost::Numeral, 1),
+        (Cost::NumeralFloat, matches!(number.kind(), Kind::Single | Kind::Double).into()),
+        (Cost::Digit, digits(mantissa) - zeros),
+        (Cost::DigitZero, zeros),
+        (Cost::DigitLater, digits(mantissa).saturating_sub(1)),
+        (Cost::Exponent, u32::from(!exponent.is_empty())),
+        (Cost::Place, tenths),
+        (
+            Cost::PlaceWeight,
+            if number.kind() == Kind::Binary { tenths * number.weight() } else { 0 },
+        ),
+        (Cost::Power10, scale.max(0) as u32),
+    ]
+}
+
+/// The work of finding a number's digits.
+pub(crate) fn formatting(number: Number) -> [(Cost, u32); 6] {
+    let (digits, exponent) = number.figures();
+    let mut work = [(Cost::FormatZero, 0); 6];
+    if number.is_zero() {
+        work[0].1 = 1;
+    } else if number.kind() == Kind::Binary {
+        // The Dragon scales by tens to nine digits, a fraction by 10^9 at once first. It then
+        // counts each digit up from 0, and the next down from 9.
+        let tens = 9 - exponent - if exponent <= 0 { 9 } else { 0 };
+        let counts = digits[..9].iter().zip([0, 9].into_iter().cycle());
+        work[1..].copy_from_slice(&[
+            (Cost::FormatFloat, 1),
+            (Cost::FormatFraction, (exponent <= 0).into()),
+            (Cost::FormatScale, tens.max(0) as u32),
+            (Cost::FormatTenth, (-tens).max(0) as u32),
+            (Cost::FormatCount, counts.map(|(digit, from)| u32::from(digit.abs_diff(from))).sum()),
+        ]);
+    } else {
+        let is_integer = number.kind() == Kind::Integer;
+        let len = digits.iter().rposition(|&digit| digit != 0).map_or(0, |last| last as i32 + 1);
+        work[1..5].copy_from_slice(&[
+            (Cost::FormatFloat, 1),
+            (Cost::FormatInteger, is_integer.into()),
+            (Cost::FormatCount, if is_integer { number.weight() } else { 0 }),
+            (Cost::FormatDigit, len.max(exponent.min(14)) as u32),
+        ]);
+    }
+    work
+}
