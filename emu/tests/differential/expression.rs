@@ -8,6 +8,8 @@ use crate::random::Random;
 pub struct Writer {
     random: Random,
     pub msx: bool,
+    /// How many times likelier than usual a mistake is.
+    haste: usize,
 }
 
 impl Deref for Writer {
@@ -20,7 +22,17 @@ impl Deref for Writer {
 
 impl Writer {
     pub fn new(msx: bool, seed: u64) -> Self {
-        Self { random: Random::new(seed), msx }
+        Self { random: Random::new(seed), msx, haste: 1 }
+    }
+
+    /// The same, with a mistake in most lines.
+    pub fn hasty(msx: bool, seed: u64) -> Self {
+        Self { haste: 12, ..Self::new(msx, seed) }
+    }
+
+    /// Whether to make a mistake that is usually made once in `count` times.
+    pub fn slips(&self, count: usize) -> bool {
+        self.below(count) < self.haste
     }
 
     /// One of the choices that both dialects have, or of the MSX's own.
@@ -79,16 +91,16 @@ impl Writer {
         if self.one_in(6) {
             format!("T$({})", self.small(0..=10))
         } else {
-            self.pick("A$|B$|C$|S1$").into()
+            self.either("A$|B$|C$|S1$", "A$|B$|S1$|S1|S").into()
         }
     }
 
     /// An argument that is mostly within `range`.
     pub fn small(&self, range: RangeInclusive<i32>) -> String {
-        match self.below(120) {
-            0 => self.number(1),
-            1 => self.pick("-1|0|11|255|256|-.5|32768|70000").into(),
-            2..=9 => format!("{}.{}", self.within(range), self.within(0..=9)),
+        match self.below(15) {
+            _ if self.slips(120) => self.number(1),
+            _ if self.slips(120) => self.pick("-1|0|11|255|256|-.5|32768|70000|1/0").into(),
+            0 => format!("{}.{}", self.within(range), self.within(0..=9)),
             _ => self.within(range).to_string(),
         }
     }
@@ -118,10 +130,10 @@ impl Writer {
 
     pub fn number(&self, depth: u32) -> String {
         if depth == 0 {
-            return match self.below(400) {
-                0 => self.text(0),
-                1..=120 => self.variable(),
-                121..=160 => format!("-{}", self.literal()),
+            return match self.below(10) {
+                _ if self.slips(400) => self.text(0),
+                0..=2 => self.variable(),
+                3 => format!("-{}", self.literal()),
                 _ => self.literal(),
             };
         }
@@ -133,7 +145,7 @@ impl Writer {
                 format!("{}/{}", number(), if self.one_in(4) { number() } else { self.literal() })
             }
             10 => format!("{}^{}", number(), self.pick("2|2|3|-1|-2|0|1|.5|1.5|(1/3)")),
-            11 => format!("{}^{}", self.within(i32::from(!self.msx)..=12), self.small(-9..=18)),
+            11 => format!("{}^{}", self.within(0..=12), self.small(-9..=18)),
             12 | 13 => format!("{}({})", self.pick("|-|+"), self.number(depth + 1)),
             14 => format!("({})", self.condition(depth)),
             15 | 16 => {
@@ -145,15 +157,24 @@ impl Writer {
                 format!("{}({})", self.either("INT|FIX|ABS|SGN", "CSNG|CDBL|INT|FIX"), number())
             }
             20 | 21 => format!("{}({})", self.pick("SIN|COS|TAN|ATN"), number()),
-            22 if self.one_in(8) => format!("{}({})", self.pick("SQR|LOG|EXP"), number()),
+            22 if self.one_in(8) => {
+                format!("{}({})", self.pick("SQR|LOG|EXP"), self.typed(number()))
+            }
             22 => format!("{}(ABS({})+.001)", self.pick("SQR|LOG"), number()),
             23 => format!("EXP({}.{})", self.within(-20..=20), self.digits(0..=6)),
             24 => {
                 format!("RND({})", if self.one_in(2) { self.pick("0|1").into() } else { number() })
             }
+            25 if self.msx && self.one_in(3) => format!("FNC({},{})", number(), self.text(depth)),
             25 => format!("FN{}({})", self.pick("A|B"), number()),
             _ => self.measure(depth),
         }
+    }
+
+    /// Has the Dragon refuse a string before a function gets it. Otherwise the function first runs
+    /// on what the last statement left in the accumulator, and may fail in another way.
+    fn typed(&self, argument: String) -> String {
+        if self.msx { argument } else { argument + "-0" }
     }
 
     /// A number from a string.
@@ -183,9 +204,9 @@ impl Writer {
 
     pub fn text(&self, depth: u32) -> String {
         if depth == 0 {
-            return match self.below(400) {
-                0 => self.literal(),
-                1..=160 => self.text_variable(),
+            return match self.below(5) {
+                _ if self.slips(400) => self.literal(),
+                0 | 1 => self.text_variable(),
                 _ => format!("\"{}\"", self.words()),
             };
         }
@@ -198,11 +219,14 @@ impl Writer {
             7 => format!("MID$({},{},{})", text(), self.small(1..=6), self.small(0..=4)),
             8 => format!("STR$({})", self.number(depth)),
             9 => format!("CHR$({})", self.within(32..=126)),
-            10 => format!("{}$({})", self.either("HEX", "OCT|BIN"), self.small(0..=65535)),
+            10 => {
+                format!("{}$({})", self.either("HEX", "OCT|BIN"), self.typed(self.small(0..=65535)))
+            }
             11 => {
                 format!("STRING$({},{})", self.small(0..=12), self.pick("42|65.5|\"AB\"|A$+\"-\""))
             }
             12 if self.msx => format!("SPACE$({})", self.small(0..=9)),
+            13 if self.msx && self.one_in(2) => format!("FND$({})", text()),
             _ => format!("({})", text()),
         }
     }
@@ -213,9 +237,11 @@ impl Writer {
         let (sign, fill) = (self.pick("|||+"), self.pick("||||||**|$$|**$|$"));
         let whole = format!("{}{}", marks(0..=6), self.pick("|||#|,|,###"));
         let fraction = if self.one_in(3) { String::new() } else { format!(".{}", marks(0..=5)) };
-        // The stock Dragon garbles an exponent field of more than nine whole places.
-        let narrow = self.msx || sign.len() + fill.len() + whole.len() < 10;
-        let exponent = if narrow { self.pick("|||^^^^") } else { "" };
-        format!("{sign}{fill}{whole}{fraction}{exponent}{}", self.pick("||||-|+"))
+        let (exponent, after) = (self.pick("|||^^^^"), self.pick("||||-|+"));
+        let field = format!("{sign}{fill}{whole}{fraction}{exponent}{after}");
+        // What the Dragon prints in these depends on what earlier numbers left in its buffer.
+        let wide = sign.len() + fill.len() + whole.len() > 9 && !exponent.is_empty();
+        let stale = wide && fraction.len() < 2 || matches!(&*field, "#" | "$#" | "$$");
+        if stale && !self.msx { self.field() } else { field }
     }
 }

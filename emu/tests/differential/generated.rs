@@ -8,17 +8,7 @@ use crate::bench::{Bench, Outcome, seeds};
 use crate::expression::Writer;
 
 /// How many differences are cut down and shown.
-const SHOWN: usize = 20;
-
-/// The listings of the first 10,000 that differ. They are counted and shown, but fail nothing.
-const KNOWN: [(&str, &[u64]); 3] = [
-    // A zero keeps the digits of its operand, and CSNG rounds those up to 1E-64.
-    ("msx", &[945]),
-    // Of two faults in one expression, the stock ROM meets the other first.
-    ("msx", &[5816]),
-    // A string between an operator and a relation, as in `1+A$<B$`, escapes the type check.
-    ("dragon", &[3593, 4177, 5977, 6971, 9191]),
-];
+const SHOWN: usize = 40;
 
 /// Removes lines, then statements, then ever shorter runs of characters, while `differs` holds.
 /// The first line stays, as it clears the firmware's banner.
@@ -59,7 +49,7 @@ fn describe(stock: &Outcome, ours: Option<&Outcome>) -> String {
     text
 }
 
-fn campaign(machine: &str) {
+fn campaign(machine: &str, writer: fn(bool, u64) -> Writer) {
     let Some(stock) = Bench::stock(machine) else { return };
     let built_in = Bench::built_in(machine);
     let difference = |listing: &str| {
@@ -68,7 +58,7 @@ fn campaign(machine: &str) {
     };
     let (mut compared, mut different) = (0, Vec::new());
     for seed in seeds(60) {
-        let writer = Writer::new(machine == "msx", seed);
+        let writer = writer(machine == "msx", seed);
         let write = match seed % 10 {
             0 => Writer::sweep,
             2 | 4 | 6 | 8 => Writer::expressions,
@@ -87,17 +77,25 @@ fn campaign(machine: &str) {
         }
     }
     println!("{machine}: {compared} listings compared, {} differ", different.len());
-    different
-        .retain(|seed| !KNOWN.iter().any(|known| known.0 == machine && known.1.contains(seed)));
     assert_eq!(different, [0_u64; 0], "seeds that differ");
 }
 
 #[test]
 fn msx() {
-    campaign("msx");
+    campaign("msx", Writer::new);
 }
 
 #[test]
 fn dragon() {
-    campaign("dragon");
+    campaign("dragon", Writer::new);
+}
+
+#[test]
+fn hasty_msx() {
+    campaign("msx", Writer::hasty);
+}
+
+#[test]
+fn hasty_dragon() {
+    campaign("dragon", Writer::hasty);
 }

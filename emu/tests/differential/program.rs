@@ -14,7 +14,11 @@ impl Writer {
             10 if self.msx => format!("SPC({})", self.small(0..=45)),
             _ => self.either("POS(0)|", "CSRLIN").into(),
         };
-        let items = self.list(0..=3, "", || item() + self.pick(";|;|;|;|,|,|;;| "));
+        let items = self.list(0..=3, "", || match item() {
+            // A number straight after a call of FN sends the MSX into the function's text.
+            item if self.msx && item.contains("FN") => item + ";",
+            item => item + self.pick(";|;|;|;|,|,|;;| "),
+        });
         format!("{} {items}{}", self.pick("PRINT|PRINT|?"), item())
     }
 
@@ -60,11 +64,10 @@ impl Writer {
             16..=23 => format!("{}{}={}", self.pick("|||LET "), self.variable(), self.number(3)),
             24..=28 => format!("{}={}", self.text_variable(), self.text(3)),
             29 => {
-                let length = if self.one_in(2) {
-                    format!(",{}", self.within(i32::from(!self.msx)..=4))
-                } else {
-                    String::new()
-                };
+                // With a length of 0 the Dragon copies 256 bytes, and so the start of its ROM.
+                let length =
+                    if self.msx { self.small(0..=4) } else { self.pick("1|2|4|256").into() };
+                let length = if self.one_in(2) { format!(",{length}") } else { String::new() };
                 format!(
                     "MID$({},{}{length})={}",
                     self.pick("A$|B$"),
@@ -151,10 +154,32 @@ impl Writer {
             }
             _ => self.list(1..=2, ":", || self.simple()),
         };
-        if self.one_in(40) {
-            text.remove(self.below(text.len()));
+        if self.slips(40) {
+            let place = self.below(text.len());
+            let other = self.pick("||||||,|;|(|)|\"|$|-|=|1|A|:");
+            text.replace_range(place..place + self.below(4).min(1), other);
         }
-        if self.one_in(6) { text.replace(' ', "") } else { text }
+        self.spaced(text)
+    }
+
+    /// A line as it is, or with no spaces, or with them around every sign or here and there.
+    fn spaced(&self, text: String) -> String {
+        let around = |odds| {
+            let mut quoted = false;
+            let pad = |c| {
+                quoted ^= c == '"';
+                let pads = !quoted && "+-*/^<=>(),;:".contains(c);
+                let space = || if pads && self.one_in(odds) { " " } else { "" };
+                format!("{}{c}{}", space(), space())
+            };
+            text.chars().map(pad).collect()
+        };
+        match self.below(8) {
+            0 => text.replace(' ', ""),
+            1 => around(1),
+            2 => around(4),
+            _ => text,
+        }
     }
 
     /// A listing that clears the screen and then prints a few expressions.
@@ -164,7 +189,7 @@ impl Writer {
             1 => format!("PRINT {}", self.text(4)),
             _ => format!("{}={}:PRINT {}", self.variable(), self.number(2), self.number(5)),
         };
-        self.listing(std::iter::repeat_with(print).take(6).collect())
+        self.listing((0..6).map(|_| self.spaced(print())).collect())
     }
 
     /// A listing that fills an array with one operation on many operands of full length.
@@ -190,9 +215,9 @@ impl Writer {
     fn listing(&self, body: Vec<String>) -> String {
         let data = || format!("DATA {}", self.list(2..=5, ",", || self.datum()));
         let types = if self.msx {
-            self.pick("|||:DEFINT A-C|:DEFSNG A-Z|:DEFINT I,X:DEFSNG B")
+            self.pick("|||:DEFINT A-C|:DEFSNG A-Z|:DEFINT I,X:DEFSNG B").to_owned() + ":DEFSTR S"
         } else {
-            ""
+            String::new()
         };
         let mut lines = vec![
             (1, format!("CLS{types}")),
@@ -209,6 +234,11 @@ impl Writer {
             (950, data()),
             (960, data()),
         ];
+        if self.msx {
+            let number = self.pick("X+LEN(A$)|VAL(A$)*X%|FNA(X)-X#|INSTR(B$,A$)");
+            let text = self.pick("S$|S+A$|\"<\"+S+\">\"|MID$(S,2)|\"K\"");
+            lines.push((25, format!("DEF FNC(X,A$)={number}:DEF FND$(S)={text}")));
+        }
         if self.msx && !self.one_in(4) {
             let resume = self.pick(
                 "RESUME NEXT|RESUME NEXT|RESUME NEXT|RESUME NEXT|RESUME 900|ON ERROR GOTO 0|",

@@ -1,15 +1,15 @@
 //! Expressions.
 
-use super::Compiler;
-use super::op::{Op, Operator};
+use super::op::{Op, Operator, Slot};
+use super::{Compiler, Known, Want};
 use crate::cost::{Cost, numeral};
 use crate::error::{Error, Result};
 use crate::language;
-use crate::memory::tables::{Descriptor, Name, Type};
+use crate::memory::tables::{Descriptor, Type};
 use crate::number::{Kind, Number};
 use crate::text::list::constant;
 use crate::text::tokens::quoted_len;
-use crate::vm::Flow;
+use crate::vm::Vm;
 
 const NEGATION: u8 = 12;
 const COMPARISON: u8 = 7;
@@ -42,84 +42,94 @@ fn operator(word: &str) -> Option<(Operator, u8)> {
 
 impl Compiler<'_> {
     /// An operand, with the operators after it that bind more tightly than `floor`.
-    pub(super) fn operation(&mut self, floor: u8) -> Result {
+    pub(super) fn operation(&mut self, floor: u8) -> Result<Known> {
         if self.depth == MAX_DEPTH {
             return Err(Error::OutOfMemory);
         }
         let outer = std::mem::take(&mut self.arguments);
         self.depth += 1;
-        let outcome = self.joined_operands().and_then(|()| self.operators(floor));
+        let outcome = self.joined_operands().and_then(|left| self.operators(left, floor));
         self.depth -= 1;
         self.arguments = outer;
         outcome
     }
 
     /// An operand. A string takes each `+` and operand after it at once, whatever came before.
-    fn joined_operands(&mut self) -> Result {
-        let text = self.ahead();
-        let is_string = text.starts_with(b"\"")
-            || self.word().is_some_and(|word| word.ends_with('$'))
-            || Name::parse(self.dialect, text)
-                .is_some_and(|(name, _)| name.suffix == Some(Type::Text));
-        self.operand()?;
-        while is_string && self.eat("+") {
+    fn joined_operands(&mut self) -> Result<Known> {
+        let known = self.operand()?;
+        while known == Known::Text && self.eat("+") {
             self.arguments = 0;
             self.operand()?;
             self.charge(Cost::Operator, 1);
             self.emit(Op::Binary(Operator::Add));
         }
-        Ok(())
+        Ok(known)
     }
 
-    fn operators(&mut self, floor: u8) -> Result {
-        while let Some((mut found, binding)) = self.word().and_then(operator)
+    fn operators(&mut self, mut left: Known, floor: u8) -> Result<Known> {
+        while let Some((found, binding)) = self.word().and_then(operator)
             && binding > floor
         {
-            self.advance(1);
-            while let Operator::Compare(holds) = &mut found
-                && let Some((Operator::Compare(more), _)) = self.word().and_then(operator)
-            {
-                if *holds & more != 0 {
-                    return Err(Error::Syntax);
+            let found = self.operator(found, binding)?;
+            let start = self.code.ops.len();
+            found.wants(self.dialect).into_iter().for_each(|want| self.check(left, want));
+            let checked = self.code.ops.len();
+            let right = self.operation(binding)?;
+            let hidden = right == Known::Text && binding >= COMPARISON && self.hide_string();
+            let whole = match self.code.ops[checked..] {
+                [Op::Number(index)] => Some(Op::BinaryNumber(found, index)),
+                [Op::Load(slot)] => Some(Op::BinaryLoad(found, slot)),
+                _ => None,
+            };
+            // A plain right operand has no fault that could come first.
+            self.code.ops.truncate(if whole.is_some() { start } else { usize::MAX });
+            self.emit(whole.unwrap_or(Op::Binary(found)));
+            left = match (found, left) {
+                _ if hidden => {
+                    self.emit(Op::Call(Vm::number_for_string, 1));
+                    Known::Text
                 }
-                *holds |= more;
-                self.advance(1);
-            }
-            self.charge(Cost::Operator, 1);
-            match found {
-                Operator::Compare(_) => self.charge(Cost::Compare, 1),
-                Operator::DivideWhole | Operator::Modulo => self.charge(Cost::DivideInteger, 1),
-                _ if binding < NOT => self.charge(Cost::Logic, 1),
-                _ => {}
-            }
-            let right = self.code.ops.len();
-            if self.is_msx() && found.takes_integers() {
-                self.after_checking(
-                    |vm| vm.integer(0).map(|_| Flow::Done),
-                    |c| c.operation(binding),
-                )?;
-            } else {
-                self.operation(binding)?;
-            }
-            match &mut self.code.ops[right..] {
-                [only] if let Op::Number(index) = *only => *only = Op::BinaryNumber(found, index),
-                [only] if let Op::Load(slot) = *only => *only = Op::BinaryLoad(found, slot),
-                _ => drop(self.emit(Op::Binary(found))),
-            }
+                (Operator::Add, Known::Neither) => right,
+                _ => Known::Number,
+            };
         }
-        Ok(())
+        Ok(left)
     }
 
-    fn operand(&mut self) -> Result {
+    /// Passes an operator, with any further signs of a relation, and charges for it.
+    fn operator(&mut self, mut found: Operator, binding: u8) -> Result<Operator> {
+        self.advance(1);
+        while let Operator::Compare(holds) = &mut found
+            && let Some((Operator::Compare(more), _)) = self.word().and_then(operator)
+        {
+            if *holds & more != 0 {
+                return Err(Error::Syntax);
+            }
+            *holds |= more;
+            self.advance(1);
+        }
+        self.charge(Cost::Operator, 1);
+        match found {
+            Operator::Compare(_) => self.charge(Cost::Compare, 1),
+            Operator::DivideWhole | Operator::Modulo => self.charge(Cost::DivideInteger, 1),
+            _ if binding < NOT => self.charge(Cost::Logic, 1),
+            _ => {}
+        }
+        Ok(found)
+    }
+
+    fn operand(&mut self) -> Result<Known> {
         while self.eat("+") {}
         let text = self.ahead();
         match *text {
             [] | [b':', ..] => return Err(Error::MissingOperand),
             [b'A'..=b'Z', ..] => return self.variable(),
-            [b'"', ..] => return self.string(),
+            [b'"', ..] => return self.string().map(|()| Known::Text),
             [b'(', ..] => {
                 self.charge(Cost::Brackets, 1);
-                return self.bracketed(1);
+                self.advance(1);
+                let known = self.typed_expression()?;
+                return self.expect(")").map(|()| known);
             }
             [b'.', ..] if self.is_msx() => return Err(Error::Syntax),
             [b'0'..=b'9' | b'.' | b'&', ..] => {
@@ -134,7 +144,9 @@ impl Compiler<'_> {
                 Some(bytes) => self.literal(constant(bytes), bytes.len()),
                 None if self.eat("-") => {
                     self.charge(Cost::Negate, 1);
-                    self.operation(NEGATION)?;
+                    if self.operation(NEGATION)? == Known::Text {
+                        self.hide_string();
+                    }
                     self.emit(Op::Negate);
                     self.lose_relations();
                 }
@@ -142,21 +154,47 @@ impl Compiler<'_> {
                     self.operation(NOT)?;
                     self.emit(Op::Call(|vm| vm.integer(0).and_then(|bits| vm.whole(!bits)), 1));
                 }
-                None => return language::function(self),
+                None => return self.function(),
             },
         }
-        Ok(())
+        Ok(Known::Number)
     }
 
-    /// After a negated operand the Dragon sees only a relation's last sign: `-A<=B` is `-A=B`.
-    fn lose_relations(&mut self) {
-        let is_relation = |c: &mut Self| matches!(c.word(), Some("<" | "=" | ">"));
-        let mut last = self.at;
-        while !self.is_msx() && is_relation(self) {
-            last = self.at;
-            self.advance(1);
+    fn function(&mut self) -> Result<Known> {
+        let known = match self.word() {
+            Some(word) if word.ends_with('$') => Known::Text,
+            Some("FN") if !self.is_msx() => Known::Number,
+            // SPRITE$ and INPUT$ end in a separate sign.
+            Some("FN" | "USR" | "SPRITE" | "INPUT") => Known::Neither,
+            _ => Known::Number,
+        };
+        language::function(self).map(|()| known)
+    }
+
+    fn sees_relation(&mut self) -> bool {
+        matches!(self.word(), Some("<" | "=" | ">"))
+    }
+
+    /// At a relation the Dragon notes that the operand before it is a string, and marks that a
+    /// number. If the string belongs to an earlier operator, as in `1+A$<B$`, that one so takes it
+    /// for a number, and the relation takes the result for a string. This says whether it does.
+    fn hide_string(&mut self) -> bool {
+        let hidden = !self.is_msx() && self.sees_relation();
+        if hidden {
+            self.emit(Op::Call(Vm::string_for_number, 1));
         }
-        self.at = last;
+        hidden
+    }
+
+    /// After a negated operand the Dragon reads a relation, and then steps back only one character.
+    /// So `-A<=B` is `-A=B`, and in `-A< B` there is no relation at all.
+    fn lose_relations(&mut self) {
+        if !self.is_msx() && self.sees_relation() {
+            while self.sees_relation() {
+                self.advance(1);
+            }
+            self.at -= 1;
+        }
     }
 
     fn literal(&mut self, number: Number, len: usize) {
@@ -182,18 +220,23 @@ impl Compiler<'_> {
         Ok(())
     }
 
-    fn variable(&mut self) -> Result {
+    fn variable(&mut self) -> Result<Known> {
         let name = self.name()?;
         let slot = self.slot(name);
         self.charge(Cost::Load, 1);
-        let parameter = self.parameters.iter().position(|&parameter| parameter == slot);
-        let op = match (self.subscripts()?, parameter) {
-            (Some(rank), _) => Op::LoadElement(slot, rank),
-            (None, Some(index)) => Op::Parameter(index as u8),
-            (None, None) => Op::Load(slot),
+        let letters = |&parameter: &Slot| self.code.names[usize::from(parameter)].letters;
+        let is_parameter = self.parameters.iter().any(|slot| letters(slot) == name.letters);
+        let op = match self.subscripts()? {
+            Some(rank) => Op::LoadElement(slot, rank),
+            None if is_parameter => Op::Parameter(slot),
+            None => Op::Load(slot),
         };
         self.emit(op);
-        Ok(())
+        Ok(match name.suffix {
+            Some(Type::Text) => Known::Text,
+            Some(Type::Number(_)) => Known::Number,
+            None => Known::Neither,
+        })
     }
 
     /// Pushes the subscripts after a name, if it has any, and counts them.
@@ -204,7 +247,8 @@ impl Compiler<'_> {
         self.charge(Cost::Element, 1);
         for rank in 1..=MAX_RANK {
             self.charge(Cost::Subscript, u32::from(rank > 1));
-            self.operation(0)?;
+            let known = self.operation(0)?;
+            self.check(known, Want::Subscript);
             if self.eat(")") || self.is_msx() && self.eat("]") {
                 return Ok(Some(rank));
             }

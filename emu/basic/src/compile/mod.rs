@@ -7,11 +7,13 @@
 mod expression;
 pub(crate) mod op;
 mod parser;
+mod want;
 
 use std::ops::Range;
 
 use op::{After, Op, Pc, Skipped, Statement};
 pub(crate) use parser::Compiler;
+pub(crate) use want::{Known, Want};
 
 use crate::cost::Cost;
 use crate::error::Error;
@@ -171,15 +173,16 @@ impl<'a> Compiler<'a> {
             let branches = outcome.unwrap_or_else(|error| {
                 self.emit(Op::Fail(error));
                 self.at = self.start;
+                self.skip_statement();
+                false
+            });
+            if !branches {
                 // An IF that cannot run still has its ELSE.
-                let (pieces, len) =
-                    (self.dialect.pieces(self.rest()), self.skip_statement() as usize);
-                let passed = pieces.take_while(|(_, place)| place.start < len);
+                let passed = self.dialect.pieces(&tokens[self.start..self.at]);
                 open.extend(
                     passed.filter(|(piece, _)| *piece == Piece::Keyword("IF")).map(|_| None),
                 );
-                false
-            });
+            }
             self.seal();
             after = if branches { After::Branch } else { After::Colon };
             if !branches && self.at >= tokens.len() {
@@ -253,14 +256,14 @@ impl<'a> Compiler<'a> {
 
     /// The rest of an IF, up to the statement or line number that follows it.
     fn condition(&mut self) -> Result<Pc, Error> {
-        self.expression()?;
         if self.is_msx() {
+            self.typed_expression()?;
             self.eat(",");
+        } else {
+            self.argument(Want::Number)?;
         }
-        if !(self.eat("THEN") || self.sees(if self.is_msx() { "GOTO" } else { "GO" })) {
-            if !self.is_msx() {
-                self.call(|vm| vm.number(0).map(|_| crate::vm::Flow::Done))?;
-            }
+        // The MSX takes GOTO for THEN, so that any statement may follow it.
+        if !(self.eat("THEN") || if self.is_msx() { self.eat("GOTO") } else { self.sees("GO") }) {
             return Err(Error::Syntax);
         }
         Ok(self.emit(Op::Unless(0, Skipped::default())))

@@ -1,5 +1,7 @@
 //! The operations that a program is compiled to. They work on a stack of values.
 
+use super::Want;
+use crate::Dialect;
 use crate::cost::{Cost, Item};
 use crate::error::{Error, Result};
 use crate::memory::tables::Descriptor;
@@ -49,6 +51,12 @@ pub(crate) struct Target {
     pub passed: u16,
     /// The line's first statement, or `Pc::MAX`.
     pub pc: Pc,
+}
+
+impl Target {
+    /// A gap in the list of an MSX's ON.
+    pub const ABSENT: Self =
+        Self { number: u16::MAX, operand: 0, pointer: 0, passed: 0, pc: Pc::MAX };
 }
 
 /// Text that is passed over, as by a false IF.
@@ -105,9 +113,16 @@ pub(crate) enum Operator {
 }
 
 impl Operator {
-    pub fn takes_integers(self) -> bool {
+    /// What its left operand must be before the right one is read, if that is settled.
+    pub fn wants(self, dialect: Dialect) -> Option<Want> {
         use Operator::*;
-        matches!(self, DivideWhole | Modulo | And | Or | Xor | Eqv | Imp)
+        match self {
+            Add | Compare(_) => None,
+            DivideWhole | Modulo | And | Or | Xor | Eqv | Imp if dialect == Dialect::Msx => {
+                Some(Want::Integer)
+            }
+            _ => Some(Want::Number),
+        }
     }
 }
 
@@ -138,8 +153,10 @@ pub(crate) enum Op {
     LoadElement(Slot, u8),
     /// Replaces this many subscripts with an element's place.
     PlaceElement(Slot, u8),
-    /// Pushes an argument of the MSX function being evaluated.
-    Parameter(u8),
+    /// Pushes an argument of the MSX function being evaluated or, if none has this name, a variable.
+    Parameter(Slot),
+    /// Looks at the top value.
+    Check(Want),
     /// Pops a value and a place.
     Store,
     Negate,

@@ -1,7 +1,7 @@
 //! What a statement or function uses to read its text and to say what it does.
 
-use super::Code;
 use super::op::{Native, Op, Pc, Skipped, Slot, Statement, Target};
+use super::{Code, Known};
 use crate::Dialect;
 use crate::cost::{Cost, Item};
 use crate::error::{Error, Result};
@@ -37,8 +37,9 @@ pub(crate) struct Compiler<'a> {
     pub(super) checked: usize,
     /// The values pushed for the next [`Compiler::call`].
     pub(super) arguments: u8,
-    /// Whether a space comes next that the MSX fails to skip, as after a binary literal.
-    pub(crate) stuck: bool,
+    /// Whether a space comes next that the MSX fails to skip, as after a binary literal. Most
+    /// statements get past it once they have their argument, and so does whatever wants a byte.
+    pub(super) stuck: bool,
     /// How deep expressions are nested here.
     pub(crate) depth: u8,
 }
@@ -173,6 +174,15 @@ impl<'a> Compiler<'a> {
         )
     }
 
+    /// The line number that comes next, if one does, without passing it.
+    pub fn peek_line_number(&mut self) -> Option<u16> {
+        self.ahead();
+        let start = self.at;
+        let number = self.without_cost(Self::line_number);
+        self.at = start;
+        number.ok()?
+    }
+
     /// Passes a line number if one comes next.
     pub fn line_number(&mut self) -> Result<Option<u16>> {
         if !self.sees_line_number() {
@@ -206,7 +216,7 @@ impl<'a> Compiler<'a> {
         let operand = self.address();
         let absent = (!self.is_msx()).then_some(0);
         let number = self.line_number()?.or(absent).ok_or(Error::Syntax)?;
-        Ok(Target { number, operand, pointer: 0, passed: 0, pc: Pc::MAX })
+        Ok(Target { number, operand, ..Target::ABSENT })
     }
 
     /// Passes a variable's name.
@@ -234,19 +244,31 @@ impl<'a> Compiler<'a> {
 impl Compiler<'_> {
     /// An expression of any type.
     pub fn expression(&mut self) -> Result {
-        self.charge(Cost::Expression, 1);
-        self.operation(0)?;
-        self.pushed();
+        self.typed_expression()?;
+        self.stuck &= self.depth > 0;
         Ok(())
+    }
+
+    /// The same, with what is known of its type, and for a statement that can be left `stuck`.
+    pub fn typed_expression(&mut self) -> Result<Known> {
+        self.charge(Cost::Expression, 1);
+        let known = self.operation(0)?;
+        self.pushed();
+        Ok(known)
     }
 
     /// An expression, or the mark of a missing one if a comma, bracket or the end comes next.
     pub fn optional(&mut self) -> Result {
-        if self.at_end() || self.sees(",") || self.sees(")") {
+        if self.is_left_out() { Ok(()) } else { self.expression() }
+    }
+
+    /// Pushes the mark of a missing argument, if a comma, bracket or the end comes next.
+    pub(super) fn is_left_out(&mut self) -> bool {
+        let left_out = self.at_end() || self.sees(",") || self.sees(")");
+        if left_out {
             self.missing();
-            return Ok(());
         }
-        self.expression()
+        left_out
     }
 
     /// The mark of a missing argument.
@@ -341,6 +363,12 @@ impl Compiler<'_> {
         Ok(())
     }
 
+    /// The same with only the last `count` of them. The others stay for the next call.
+    pub fn call_beside(&mut self, count: u8, native: Native) {
+        self.arguments -= count;
+        self.emit(Op::Call(native, count));
+    }
+
     /// Adds to what the statement costs whenever it runs.
     pub fn charge(&mut self, item: impl Into<Item>, count: u32) {
         let item = item.into();
@@ -368,17 +396,6 @@ impl Compiler<'_> {
         self.payer = self.emit(Op::Spend(0));
     }
 
-    /// Compiles what follows a value. If that is malformed, `check` first gets the value, whose
-    /// own fault the stock ROMs would have met sooner.
-    pub fn after_checking(
-        &mut self,
-        check: Native,
-        rest: impl FnOnce(&mut Self) -> Result,
-    ) -> Result {
-        let mark = self.code.ops.len();
-        rest(self).inspect_err(|_| self.code.ops.insert(mark, Op::Call(check, 1)))
-    }
-
     /// Compiles something whose cost is not the statement's, and gives that cost.
     pub fn cost_of<T>(&mut self, part: impl FnOnce(&mut Self) -> T) -> (T, u32) {
         let before = self.change_cost(|_| 0);
@@ -401,6 +418,10 @@ impl Compiler<'_> {
 
     /// Appends an operation, and gives its index.
     pub fn emit(&mut self, op: Op) -> Pc {
+        // These make the check themselves, and nothing can come between.
+        if let Op::Call(_, 1..) | Op::LoadElement(..) | Op::PlaceElement(..) = op {
+            self.code.ops.pop_if(|last| matches!(last, Op::Check(_)));
+        }
         self.code.ops.push(op);
         self.pc() - 1
     }

@@ -7,7 +7,7 @@ use crate::cost::Cost;
 use crate::error::{Error, Result};
 use crate::memory::tables::{Descriptor, Type};
 use crate::text::tokens::{Piece, data_len};
-use crate::vm::{Flow, Place, Text, Value, Vm};
+use crate::vm::{Flow, Origin, Place, Text, Value, Vm};
 
 pub(super) fn statement(_: &mut Compiler, word: &str) -> Option<Compile> {
     Some(match word {
@@ -20,16 +20,15 @@ pub(super) fn statement(_: &mut Compiler, word: &str) -> Option<Compile> {
             let mut first = true;
             each(c, |c| {
                 c.place()?;
-                let last = !c.sees(",");
+                let last = c.at_end();
                 c.constant(std::mem::take(&mut first));
                 c.constant(last);
                 c.call(read)
             })
         },
         "RESTORE" => |c| {
-            if c.is_msx()
-                && let Some(number) = c.line_number()?
-            {
+            if c.is_msx() && !c.at_end() {
+                let number = c.line_number()?.unwrap_or(0);
                 c.constant(number);
             }
             c.call(restore)
@@ -73,7 +72,7 @@ fn read(vm: &mut Vm) -> Result<Flow> {
 
 /// From the end of a statement, the address of the next DATA token that starts one.
 fn find_data(vm: &mut Vm, from: u16) -> Result<u16> {
-    let (dialect, mut at) = (vm.dialect, from);
+    let (dialect, msx, mut at) = (vm.dialect, vm.is_msx(), from);
     let forward = |at: u16, len: usize| at.checked_add(len as u16).ok_or(Error::OutOfData);
     loop {
         if vm.peek(at) == 0 {
@@ -93,7 +92,8 @@ fn find_data(vm: &mut Vm, from: u16) -> Result<u16> {
                 Piece::Constant(_) => constants += 1,
                 _ => bytes += place.len() as u32,
             }
-            (len, first) = (place.end, first && piece == Piece::Character(b' '));
+            // The Dragon misses a DATA that has a space before it.
+            (len, first) = (place.end, first && piece == Piece::Character(b' ') && msx);
         }
         vm.charge(Cost::DataStatement, 1);
         vm.charge(Cost::DataSearch, bytes);
@@ -124,7 +124,7 @@ pub(super) fn item(
         vm.charge(Cost::QuoteCharacter, len.into());
         let at = Descriptor { len, address: address.wrapping_add(start as u16) };
         let end = start + whole.len() + usize::from(quoted);
-        (Value::Text(Text { at, temporary: false }), end.min(line.len()))
+        (Value::Text(Text { at, origin: Origin::Literal }), end.min(line.len()))
     } else {
         let (number, len) = strings::parse(vm, &line[start..])?;
         (Value::Number(number), start + len)

@@ -2,7 +2,7 @@
 
 use super::{Compile, flow};
 use crate::compile::op::{After, Op, Statement};
-use crate::compile::{Compiler, DIRECT};
+use crate::compile::{Compiler, DIRECT, Want};
 use crate::cost::Cost;
 use crate::error::{Error, Result};
 use crate::memory::msx;
@@ -17,21 +17,28 @@ pub(super) fn statement(c: &mut Compiler, word: &str) -> Option<Compile> {
             c.call(set_handler)
         },
         "ERROR" => |c| {
-            c.expression()?;
+            c.argument(Want::Byte)?;
+            if !c.at_end() {
+                return Ok(());
+            }
             c.call(|vm| match vm.byte(0)? {
                 0 => Err(Error::IllegalFunctionCall),
                 code => Err(Error::Code(code)),
             })
         },
-        "RESUME" => |c| match c.ahead() {
-            [_, low, high, ..] if c.sees_line_number() && low | high != 0 => {
-                c.call(|vm| leave_handler(vm).map(|_| Flow::Done))?;
-                flow::goto(c)
+        "RESUME" => |c| {
+            let line = c.peek_line_number().filter(|&number| number != 0);
+            if let Some(number) = line {
+                c.constant(number);
+                c.call(leave_for_line)?;
+                return flow::goto(c);
             }
-            _ => {
-                c.line_number()?;
-                c.flag("NEXT");
+            c.line_number()?;
+            c.flag("NEXT");
+            if c.at_end() {
                 c.call(resume)
+            } else {
+                c.call(|vm| in_handler(vm).map(|()| Flow::Done))
             }
         },
         _ => return None,
@@ -75,6 +82,9 @@ pub(crate) fn catch(vm: &mut Vm, error: Error) -> bool {
     vm.poke(msx::ONEFLG, if caught { 0xFF } else { 0 });
     if caught {
         vm.charge(Cost::Catch, 1);
+        if error == Error::OutOfMemory {
+            vm.close_frames(0);
+        }
         vm.abandon_statement();
         vm.state.mode = crate::vm::Mode::Running;
         vm.jump(vm.code.at_address(handler));
@@ -94,12 +104,24 @@ fn set_handler(vm: &mut Vm) -> Result<Flow> {
     Ok(Flow::Done)
 }
 
-/// Ends the handling of an error, and gives the operation that began the statement at fault.
-fn leave_handler(vm: &mut Vm) -> Result<u32> {
+fn in_handler(vm: &mut Vm) -> Result {
     if vm.peek(msx::ONEFLG) == 0 {
         vm.poke_word(msx::ONELIN, 0);
         return Err(Error::NothingToResume);
     }
+    Ok(())
+}
+
+/// Comes before the jump of a RESUME. If its line is missing, that is a fault of the handler.
+fn leave_for_line(vm: &mut Vm) -> Result<Flow> {
+    in_handler(vm)?;
+    vm.code.search(DIRECT, vm.constant(0) as u16).ok_or(Error::UndefinedLine)?;
+    leave_handler(vm).map(|_| Flow::Done)
+}
+
+/// Ends the handling of an error, and gives the operation that began the statement at fault.
+fn leave_handler(vm: &mut Vm) -> Result<u32> {
+    in_handler(vm)?;
     vm.poke(msx::ONEFLG, 0);
     vm.poke(msx::ERRFLG, 0);
     let address = vm.peek_word(msx::ERRTXT);

@@ -2,8 +2,8 @@
 //! so the compiler has it.
 
 use super::Compile;
-use crate::compile::op::{Op, Pc, Target};
-use crate::compile::{Compiler, DIRECT};
+use crate::compile::op::{Op, Target};
+use crate::compile::{Compiler, DIRECT, Known, Want};
 use crate::cost::Cost;
 use crate::error::{Error, Result};
 use crate::memory::msx;
@@ -64,11 +64,10 @@ fn jump(c: &mut Compiler, op: fn(Target) -> Op) -> Result {
 }
 
 fn on(c: &mut Compiler) -> Result {
-    c.expression()?;
+    c.argument(Want::Byte)?;
     let calls = c.eat_word("GOSUB") || c.eat_all(&["GO", "SUB"]);
     let start = c.address();
     if !(calls || c.is_msx() && c.eat("GOTO") || c.eat_all(&["GO", "TO"])) {
-        c.call(|vm| vm.byte(0).map(|_| Flow::Done))?;
         return Err(Error::Syntax);
     }
     let op = if calls { Op::Gosub } else { Op::Goto };
@@ -76,9 +75,9 @@ fn on(c: &mut Compiler) -> Result {
     // The stock ROMs read only as far as the line that they take.
     let list: Result = c.without_cost(|c| {
         loop {
-            let absent = Target { number: 0, operand: 0, pointer: 0, passed: 0, pc: Pc::MAX };
-            targets.push(if c.sees(",") { absent } else { c.target()? });
-            if !c.eat(",") || c.at_end() || targets.len() == 255 {
+            let absent = c.is_msx() && !c.sees_line_number();
+            targets.push(if absent { Target::ABSENT } else { c.target()? });
+            if !c.eat(",") || targets.len() == 255 {
                 return Ok(());
             }
         }
@@ -104,13 +103,15 @@ fn begin_loop(c: &mut Compiler) -> Result {
     let slot = c.slot(name);
     c.element(slot, 0);
     c.expect("=")?;
-    c.expression()?;
+    c.typed_expression()?;
     c.call(|vm| vm.store(vm.place(0)?, vm.argument(1)).map(|()| Flow::Value(vm.argument(0))))?;
     c.pushed();
     c.expect("TO")?;
-    c.expression()?;
+    c.check(Known::Neither, Want::Counter);
+    c.typed_expression()?;
     if c.eat_word("STEP") {
-        c.expression()?;
+        c.check(Known::Neither, Want::Limit);
+        c.typed_expression()?;
     }
     c.call(open_loop)
 }
@@ -154,6 +155,9 @@ fn next(c: &mut Compiler) -> Result {
         c.advance(1);
         c.run_on();
         c.charge(Cost::NextMore, 1);
+        if c.is_msx() && c.at_end() {
+            return Err(Error::NextWithoutFor);
+        }
     }
 }
 

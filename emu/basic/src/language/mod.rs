@@ -6,7 +6,7 @@
 //! ```text
 //! pub(crate) fn statement(c: &mut Compiler, word: &str) -> Option<Compile> {
 //!     Some(match word {
-//!         "OUT" => |c| c.expressions(2).and_then(|()| c.call(out)),
+//!         "OUT" => |c| c.arguments(&[Want::Address, Want::Byte]).and_then(|()| c.call(out)),
 //!         _ => return None,
 //!     })
 //! }
@@ -40,6 +40,7 @@ pub(crate) use crate::controls::events::{
 };
 use crate::error::{Error, Result};
 use crate::vm::{Flow, Vm};
+pub(crate) use user_functions::parameter;
 
 /// Compiles the rest of a statement or function, whose first word has been passed.
 pub(crate) type Compile = fn(&mut Compiler) -> Result;

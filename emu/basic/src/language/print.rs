@@ -2,7 +2,7 @@
 
 use super::maths::of_one;
 use super::{Compile, files, strings, using};
-use crate::compile::Compiler;
+use crate::compile::{Compiler, Want};
 use crate::cost::Cost;
 use crate::error::{Error, Result};
 use crate::memory::{dragon, msx};
@@ -16,10 +16,8 @@ pub(super) fn statement(c: &mut Compiler, word: &str) -> Option<Compile> {
         "PRINT" => print,
         "CLS" if c.is_msx() => |c| c.call(clear_msx),
         "CLS" => |c| c.optional().and_then(|()| c.call(clear_dragon)),
-        "LOCATE" if c.at_end() => |_| Err(Error::MissingOperand),
         "LOCATE" => |c| {
-            c.optional()?;
-            c.options(2)?;
+            c.optional_arguments(&[Want::Byte; 3])?;
             if c.at_end() { c.call(locate) } else { Err(Error::Syntax) }
         },
         "WIDTH" => |c| c.expression().and_then(|()| c.call(width)),
@@ -76,7 +74,6 @@ fn print(c: &mut Compiler) -> Result {
             break;
         }
         ends_line = item(c)?;
-        c.stuck = false;
     }
     if ends_line {
         c.call(|vm| {
@@ -95,7 +92,7 @@ fn item(c: &mut Compiler) -> Result<bool> {
         c.charge(Cost::PrintSeparator, 1);
         c.call(next_zone)?;
     } else if let Some(word) = ["TAB(", "SPC("].into_iter().find(|word| c.eat_word(word)) {
-        c.expression()?;
+        c.argument(Want::Byte)?;
         c.expect(")")?;
         c.constant(word == "TAB(");
         c.call(space)?;

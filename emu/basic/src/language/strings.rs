@@ -2,22 +2,32 @@
 
 use super::Compile;
 use super::maths::of_one;
-use crate::compile::Compiler;
 use crate::compile::op::Native;
+use crate::compile::{Compiler, Known, Want};
 use crate::cost::{Cost, in_common, numeral};
 use crate::error::{Error, Result};
+use crate::memory::tables::Type;
 use crate::number::{Number, Printed};
-use crate::vm::{Flow, Value, Vm};
+use crate::vm::{Flow, Place, Value, Vm};
 
 pub(super) fn statement(_: &mut Compiler, word: &str) -> Option<Compile> {
     (word == "MID$").then_some(|c| {
+        let after_word = c.address();
         c.expect("(")?;
+        // Only here does the MSX allow no space before a bracket.
+        if c.is_msx() && c.address() != after_word.wrapping_add(1) {
+            return Err(Error::Syntax);
+        }
         c.place()?;
-        c.expect(",")?;
         c.call(move_to_string_space)?;
         c.pushed();
-        c.expression()?;
-        c.options(1)?;
+        c.expect(",")?;
+        c.argument(Want::Position)?;
+        if c.eat(",") {
+            c.argument(Want::Byte)?;
+        } else {
+            c.missing();
+        }
         c.expect(")")?;
         c.expect("=")?;
         c.expression()?;
@@ -36,36 +46,54 @@ pub(super) fn function(_: &mut Compiler, word: &str) -> Option<Compile> {
         "HEX$" => |c| of_one(c, |vm| in_radix(vm, |word| format!("{word:X}"))),
         "OCT$" => |c| of_one(c, |vm| in_radix(vm, |word| format!("{word:o}"))),
         "BIN$" => |c| of_one(c, |vm| in_radix(vm, |word| format!("{word:b}"))),
-        "LEFT$" => |c| of_several(c, is_text, false, left),
-        "RIGHT$" => |c| of_several(c, is_text, false, right),
-        "STRING$" => |c| of_several(c, |vm| vm.byte(0).map(|_| Flow::Done), false, string),
-        "MID$" => |c| of_several(c, is_text, true, middle),
-        "INSTR" => |c| of_several(c, is_text_or_position, true, find),
+        "LEFT$" => |c| slice(c, Want::Byte, left),
+        "RIGHT$" => |c| slice(c, Want::Byte, right),
+        "MID$" => |c| slice(c, Want::Position, middle),
+        "STRING$" => |c| {
+            c.expect("(")?;
+            c.argument(Want::Byte)?;
+            c.expect(",")?;
+            c.expression()?;
+            c.expect(")")?;
+            c.call(string)
+        },
+        "INSTR" => search,
         _ => return None,
     })
 }
 
-/// A function of two arguments, and perhaps a `third`. `check` finds the faults of the first.
-fn of_several(c: &mut Compiler, check: Native, third: bool, native: Native) -> Result {
+/// A function of a string and a count, or of a string, a position and perhaps a count.
+fn slice(c: &mut Compiler, second: Want, native: Native) -> Result {
     c.expect("(")?;
-    c.expression()?;
+    let known = c.typed_expression()?;
     c.expect(",")?;
-    c.after_checking(check, |c| {
-        c.expression()?;
-        if third && c.eat(",") {
-            c.expression()?;
-        }
-        c.expect(")")
-    })?;
+    c.check(known, Want::Text);
+    c.argument(if c.is_msx() { second } else { Want::Byte })?;
+    if second == Want::Position && c.eat(",") {
+        c.argument(Want::Byte)?;
+    }
+    c.expect(")")?;
     c.call(native)
 }
 
-fn is_text(vm: &mut Vm) -> Result<Flow> {
-    vm.argument(0).text().map(|_| Flow::Done)
-}
-
-fn is_text_or_position(vm: &mut Vm) -> Result<Flow> {
-    is_text(vm).or_else(|_| position(vm, 0).map(|_| Flow::Done))
+/// INSTR, whose first argument is a position unless it is a string.
+fn search(c: &mut Compiler) -> Result {
+    c.expect("(")?;
+    let first = c.typed_expression()?;
+    if first != Known::Text {
+        c.check(first, Want::TextOrPosition);
+    }
+    c.expect(",")?;
+    // The MSX passes the bracket before it looks at the last string.
+    let string = |c: &mut Compiler, last| {
+        if last && c.is_msx() { c.expression() } else { c.argument(Want::Text) }
+    };
+    string(c, first != Known::Number)?;
+    if first != Known::Text && c.eat(",") {
+        string(c, true)?;
+    }
+    c.expect(")")?;
+    c.call(find)
 }
 
 /// The first character of a string argument.
@@ -155,6 +183,7 @@ fn middle(vm: &mut Vm) -> Result<Flow> {
 fn find(vm: &mut Vm) -> Result<Flow> {
     let first = usize::from(!vm.is_text(0));
     let skip = usize::from(if first == 1 { position(vm, 0)? } else { 0 });
+    vm.argument(first).text()?;
     if vm.argument_count() != first + 2 {
         return Err(Error::Syntax);
     }
@@ -169,9 +198,12 @@ fn find(vm: &mut Vm) -> Result<Flow> {
 
 /// Gives a variable its own copy of a string that is part of the program, and leaves its place.
 fn move_to_string_space(vm: &mut Vm) -> Result<Flow> {
+    // The Dragon takes a number's bytes for a descriptor.
     let place = vm.place(0)?;
+    let place = if vm.is_msx() { place } else { Place { of: Type::Text, ..place } };
     let text = vm.load(place).text()?;
-    if text.at.address <= vm.peek_word(vm.workspace().stack) {
+    let [bottom, top] = [vm.workspace().stack, vm.workspace().top].map(|at| vm.peek_word(at));
+    if text.at.address <= bottom || text.at.address > top && !vm.is_msx() {
         let characters = vm.characters(text).to_vec();
         let copy = vm.new_text(&characters)?;
         vm.store(place, Value::Text(copy))?;

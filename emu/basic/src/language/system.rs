@@ -2,19 +2,19 @@
 
 use super::Compile;
 use super::maths::of_one;
-use crate::compile::Compiler;
+use crate::compile::{Compiler, Want};
 use crate::error::{Error, Result};
 use crate::memory::tables::Type;
 use crate::memory::{dragon, msx};
 use crate::number::{Kind, Number};
-use crate::vm::{Flow, Place, Text, Value, Vm};
+use crate::vm::{Flow, Origin, Place, Text, Value, Vm};
 
 pub(super) fn statement(c: &mut Compiler, word: &str) -> Option<Compile> {
     Some(match word {
-        "POKE" => |c| c.expressions(2).and_then(|()| c.call(poke)),
-        "OUT" => |c| c.expressions(2).and_then(|()| c.call(out)),
+        "POKE" => |c| c.arguments(&[Want::Address, Want::Byte]).and_then(|()| c.call(poke)),
+        "OUT" => |c| c.arguments(&[Want::Address, Want::Byte]).and_then(|()| c.call(out)),
         "WAIT" => |c| {
-            c.expressions(2)?;
+            c.arguments(&[Want::Address, Want::Byte])?;
             c.options(1)?;
             c.call(wait)
         },
@@ -208,7 +208,7 @@ fn returned_text(vm: &mut Vm, descriptor: u16) -> Result<Flow> {
     vm.drop_arguments_unreleased();
     Ok(Flow::Value(Value::Text(Text {
         at,
-        temporary: argument.is_some_and(|text| text.temporary),
+        origin: argument.map_or(Origin::Variable, |text| text.origin),
     })))
 }
 

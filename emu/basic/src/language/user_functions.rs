@@ -4,13 +4,12 @@
 //! The Dragon lends it the variable of its one parameter, and puts the old value back afterwards.
 
 use super::Compile;
-use super::variables::each;
 use crate::compile::op::{Op, Slot};
-use crate::compile::{Compiler, Function};
+use crate::compile::{Compiler, Function, Want};
 use crate::cost::Cost;
 use crate::error::{Error, Result};
 use crate::memory::tables::Type;
-use crate::vm::{Call, Flow, Place, Text, Value, Vm};
+use crate::vm::{Call, Flow, Origin, Place, Text, Value, Vm};
 
 /// The bytes of the stock ROM's stack that a call takes, roughly.
 const CALL_BYTES: u32 = 24;
@@ -23,14 +22,34 @@ pub(super) fn function(_: &mut Compiler, word: &str) -> Option<Compile> {
     (word == "FN").then_some(|c| {
         let slot = function_name(c)?;
         c.constant(slot);
-        if !c.is_msx() {
-            c.bracketed(1)?;
-        } else if c.eat("(") {
-            each(c, |c| c.expression())?;
+        if c.is_msx() {
+            arguments(c)?;
+        } else {
+            c.expect("(")?;
+            let known = c.typed_expression()?;
             c.expect(")")?;
+            c.check(known, Want::Number);
         }
         c.call(call)
     })
+}
+
+/// The MSX finds the definition first, and holds each argument to it as soon as it has that.
+fn arguments(c: &mut Compiler) -> Result {
+    let mut count = 0;
+    let mut more = c.eat("(");
+    while more {
+        c.constant(count);
+        c.call_beside(1, next_argument);
+        c.expression()?;
+        (count, more) = (count + 1, c.eat(","));
+    }
+    if count > 0 && !c.eat(")") {
+        c.constant(count);
+        c.call_beside(1, next_argument);
+        return Err(Error::Syntax);
+    }
+    Ok(())
 }
 
 fn function_name(c: &mut Compiler) -> Result<Slot> {
@@ -46,17 +65,13 @@ fn define(c: &mut Compiler) -> Result {
     if c.is_direct() {
         return Err(Error::IllegalDirect);
     }
-    let (mut address, skip) = (c.address(), c.emit(Op::Jump(0)));
-    let (outcome, cost) = c.cost_of(|c| {
-        let mut parameters = Vec::new();
-        let outcome = head(c, &mut parameters);
-        address = if c.is_msx() { address } else { c.address() };
-        let outcome = outcome.and_then(|()| body(c, slot, &parameters));
-        c.parameters.clear();
-        c.code.functions.push(Function { address, parameters, body: skip + 1, cost: 0 });
-        outcome
-    });
-    c.code.functions.last_mut().into_iter().for_each(|function| function.cost = cost);
+    let (start, mut parameters) = (c.address(), Vec::new());
+    let (head, head_cost) = c.cost_of(|c| head(c, &mut parameters));
+    let address = if c.is_msx() { start } else { c.address() };
+    let skip = c.emit(Op::Jump(0));
+    let (outcome, cost) = c.cost_of(|c| head.and_then(|()| body(c, slot, &parameters)));
+    c.parameters.clear();
+    c.code.functions.push(Function { address, parameters, body: skip + 1, cost: head_cost + cost });
     if let Err(error) = outcome {
         c.consume(Op::Fail(error))?;
         c.skip_statement();
@@ -65,7 +80,8 @@ fn define(c: &mut Compiler) -> Result {
     c.charge_skipping_from(address);
     c.constant(slot);
     c.constant(address);
-    c.call(record)
+    c.call(record)?;
+    head
 }
 
 fn head(c: &mut Compiler, parameters: &mut Vec<Slot>) -> Result {
@@ -79,12 +95,14 @@ fn head(c: &mut Compiler, parameters: &mut Vec<Slot>) -> Result {
         }
         c.expect(")")?;
     }
-    c.expect("=")
+    // The MSX looks for the sign only when the function is called.
+    if c.is_msx() { Ok(()) } else { c.expect("=") }
 }
 
 fn body(c: &mut Compiler, slot: Slot, parameters: &[Slot]) -> Result {
     if c.is_msx() {
         c.parameters = parameters.to_vec();
+        c.expect("=")?;
     }
     c.expression()?;
     if !c.at_end() {
@@ -94,16 +112,15 @@ fn body(c: &mut Compiler, slot: Slot, parameters: &[Slot]) -> Result {
     c.call(finish)
 }
 
-fn definition<'a>(vm: &Vm<'a>, address: u16) -> Result<&'a Function> {
-    let functions = &vm.code.functions;
-    let index = functions.binary_search_by_key(&address, |function| function.address);
-    index.map(|index| &functions[index]).map_err(|_| Error::UndefinedFunction)
+fn index_of(vm: &Vm, address: u16) -> Result<usize> {
+    let index = vm.code.functions.binary_search_by_key(&address, |function| function.address);
+    index.map_err(|_| Error::UndefinedFunction)
 }
 
 fn record(vm: &mut Vm) -> Result<Flow> {
     let (place, address) = (vm.find_or_make(vm.constant(0) as Slot)?, vm.constant(1) as u16);
     vm.poke_word(place.address, address);
-    let parameters = &definition(vm, address)?.parameters;
+    let parameters = &vm.code.functions[index_of(vm, address)?].parameters;
     let made = parameters.iter().map(|&parameter| vm.find_or_make(parameter));
     match made.collect::<Result<Vec<_>>>()?[..] {
         _ if vm.is_msx() => {}
@@ -114,12 +131,33 @@ fn record(vm: &mut Vm) -> Result<Flow> {
     Ok(Flow::Done)
 }
 
+/// The index of the definition that a function's variable leads to.
+fn find(vm: &mut Vm, name: Value) -> Result<usize> {
+    let place = vm.find_or_make(name.number()?.to_whole() as Slot)?;
+    let address = vm.peek_word(place.address);
+    index_of(vm, address)
+}
+
+/// Checks the last of the arguments so far, and that the function takes another.
+fn next_argument(vm: &mut Vm) -> Result<Flow> {
+    let (count, end) = (vm.constant(0) as usize, vm.state.stack.len() - 1);
+    let index = vm.without_cost(|vm| find(vm, vm.state.stack[end - 1 - count]))?;
+    let parameters = &vm.code.functions[index].parameters;
+    if let Some(&last) = parameters.get(count.wrapping_sub(1)) {
+        vm.without_cost(|vm| typed(vm, last, vm.state.stack[end - 1]))?;
+    }
+    if count < parameters.len() { Ok(Flow::Done) } else { Err(Error::Syntax) }
+}
+
 /// Leaves the arguments on the stack, over the function's name, and enters the body.
 fn call(vm: &mut Vm) -> Result<Flow> {
-    let place = vm.find_or_make(vm.constant(0) as Slot)?;
-    let address = vm.peek_word(place.address);
-    let function = definition(vm, address)?;
-    if function.parameters.len() != vm.argument_count() - 1 {
+    vm.optional(1, |vm, at| if vm.is_msx() { Ok(()) } else { vm.number(at).map(drop) })?;
+    let index = find(vm, vm.argument(0))?;
+    let (function, count) = (&vm.code.functions[index], vm.argument_count() - 1);
+    if function.parameters.len() != count {
+        if let Some(&last) = function.parameters.get(count.wrapping_sub(1)) {
+            typed(vm, last, vm.argument(count))?;
+        }
         return Err(Error::Syntax);
     }
     vm.need(CALL_BYTES * (vm.state.calls.len() as u32 + 1))?;
@@ -138,10 +176,26 @@ fn call(vm: &mut Vm) -> Result<Flow> {
         };
     }
     vm.spend(function.cost);
-    vm.state.calls.push(Call { resume: vm.state.pc, base });
+    vm.state.calls.push(Call { function: index, resume: vm.state.pc, base });
     vm.jump(function.body);
     vm.claim_arguments(usize::MAX);
     Ok(Flow::Done)
+}
+
+/// The value of a name in the body of an MSX function: its last parameter of that name and type,
+/// or else the variable.
+pub(crate) fn parameter(vm: &mut Vm, slot: Slot) -> Value {
+    let argument = vm.state.calls.last().copied().and_then(|call| {
+        let parameters = &vm.code.functions[call.function].parameters;
+        let same = |&other: &Slot| other == slot || vm.slot_key(other) == vm.slot_key(slot);
+        let index = parameters.iter().rposition(same)?;
+        vm.state.stack.get(call.base + index).copied()
+    });
+    match argument {
+        Some(Value::Text(text)) => Value::Text(Text { origin: Origin::Variable, ..text }),
+        Some(value) => value,
+        None => vm.value_of(slot),
+    }
 }
 
 /// A value as the type of a name.
@@ -155,7 +209,7 @@ fn typed(vm: &mut Vm, name: Slot, value: Value) -> Result<Value> {
 fn finish(vm: &mut Vm) -> Result<Flow> {
     let mut result = typed(vm, vm.constant(1) as Slot, vm.argument(0))?;
     let call = vm.state.calls.pop().ok_or(Error::Syntax)?;
-    if let Value::Text(text @ Text { temporary: false, .. }) = result {
+    if let Value::Text(text @ Text { origin: Origin::Variable, .. }) = result {
         // It may be an argument, whose room is about to be given back.
         let characters = vm.characters(text).to_vec();
         result = Value::Text(vm.new_text(&characters)?);

@@ -1,7 +1,7 @@
 //! PRINT USING.
 
 use crate::Dialect;
-use crate::compile::Compiler;
+use crate::compile::{Compiler, Want};
 use crate::cost::Cost;
 use crate::error::{Error, Result};
 use crate::number::Field;
@@ -16,7 +16,7 @@ enum Blank {
 
 /// Compiles the format and the values, and says whether the line ends after them.
 pub(super) fn items(c: &mut Compiler) -> Result<bool> {
-    c.expression()?;
+    c.argument(Want::Text)?;
     c.expect(";")?;
     c.call(|vm| {
         (vm.state.format, vm.state.cursor) = (vm.text(0)?, 0);
@@ -35,7 +35,6 @@ pub(super) fn items(c: &mut Compiler) -> Result<bool> {
         c.charge(Cost::UsingField, 1);
         c.expression()?;
         c.call(fill_blank)?;
-        c.stuck = false;
         let separated = c.eat(";") || c.eat(",");
         if !separated && !c.at_end() {
             return Err(Error::Syntax);

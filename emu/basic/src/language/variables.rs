@@ -53,7 +53,7 @@ pub(super) fn assignment(c: &mut Compiler) -> Result {
     c.charge(Cost::Assign, 1);
     c.place()?;
     c.expect("=")?;
-    c.expression()?;
+    c.typed_expression()?;
     c.consume(Op::Store)
 }
 

@@ -4,10 +4,13 @@
 //! of them is always one, so its place holds the sign. An exponent of zero means zero. An
 //! operation keeps eight more bits, and rounds half up on the first of them. A sum that carries
 //! leaves those bits behind, and they can disturb the next sum.
+//!
+//! While it is worked on, a number's sign is a whole byte: at first the stored one that holds it,
+//! and then what complements and exclusive ors make of that. Its low bits show in `0^n`.
 
 use super::{NumberError, Result};
 
-const SIGN: u64 = 1 << 63;
+const SIGN: u64 = 0xFF << 56;
 const LEFTOVER: u64 = 0xFF << 40;
 const TOP: u64 = 1 << 31;
 
@@ -18,23 +21,23 @@ pub(super) struct Binary(pub u64);
 impl Binary {
     pub const ZERO: Self = Self(0);
     pub const ONE: Self = Self::whole(1);
-    pub const HALF: Self = Self::new(false, 0, TOP);
+    pub const HALF: Self = Self::new(0, 0, TOP);
 
     #[inline]
-    pub const fn new(negative: bool, exponent: i32, mantissa: u64) -> Self {
-        Self((negative as u64) << 63 | ((exponent + 128) as u64) << 32 | mantissa)
+    pub const fn new(sign: u8, exponent: i32, mantissa: u64) -> Self {
+        Self((sign as u64) << 56 | ((exponent + 128) as u64) << 32 | mantissa)
     }
 
     /// Reads the five stored bytes, first byte highest.
     #[inline]
     pub const fn unpack(stored: u64) -> Self {
-        if stored >> 32 == 0 { Self::ZERO } else { Self((stored & TOP) << 32 | stored | TOP) }
+        if stored >> 32 == 0 { Self::ZERO } else { Self(stored << 32 & SIGN | stored | TOP) }
     }
 
     /// The five stored bytes, first byte highest.
     #[inline]
-    pub fn pack(self) -> u64 {
-        self.0 & !(SIGN | LEFTOVER | TOP) | (self.0 & SIGN) >> 32
+    pub const fn pack(self) -> u64 {
+        self.0 & !(SIGN | LEFTOVER | TOP) | self.0 >> 32 & TOP
     }
 
     #[inline]
@@ -43,12 +46,12 @@ impl Binary {
             return Self::ZERO;
         }
         let zeros = value.unsigned_abs().leading_zeros();
-        Self::new(value < 0, 32 - zeros as i32, (value.unsigned_abs() << zeros) as u64)
+        Self::new((value >> 31) as u8, 32 - zeros as i32, (value.unsigned_abs() << zeros) as u64)
     }
 
     /// `value` times two to the `scale`, rounded half up to 32 bits.
     #[inline]
-    pub fn round(negative: bool, scale: i32, value: u64) -> Result<Self> {
+    pub fn round(sign: u8, scale: i32, value: u64) -> Result<Self> {
         if value == 0 {
             return Ok(Self::ZERO);
         }
@@ -61,7 +64,7 @@ impl Binary {
         } else if exponent + carry as i32 > 127 {
             Err(NumberError::Overflow)
         } else {
-            Ok(Self::new(negative, exponent + carry as i32, mantissa >> carry))
+            Ok(Self::new(sign, exponent + carry as i32, mantissa >> carry))
         }
     }
 
@@ -81,8 +84,13 @@ impl Binary {
     }
 
     #[inline]
+    pub fn sign(self) -> u8 {
+        (self.0 >> 56) as u8
+    }
+
+    #[inline]
     pub fn is_negative(self) -> bool {
-        self.0 & SIGN != 0
+        self.sign() >= 0x80
     }
 
     /// An integer that orders as the value does.
@@ -128,9 +136,9 @@ impl Binary {
 
     /// A sum of 40-bit mantissas, rounded.
     #[inline]
-    fn sum(negative: bool, exponent: i32, sum: u64) -> Result<Self> {
+    fn sum(sign: u8, exponent: i32, sum: u64) -> Result<Self> {
         let leftover = if sum >= 1 << 40 { sum << 40 & LEFTOVER } else { 0 };
-        Ok(Self(Self::round(negative, exponent - 40, sum)?.0 | leftover))
+        Ok(Self(Self::round(sign, exponent - 40, sum)?.0 | leftover))
     }
 
     /// If the exponents are equal, the leftover bits of `other` extend `self`. In a difference
@@ -142,14 +150,14 @@ impl Binary {
         let gap = (large.exponent() - small.exponent()).min(63);
         let leftover = if gap == 0 { (other.0 & LEFTOVER) >> 40 } else { 0 };
         let (base, addend) = (large.mantissa() << 8, (small.mantissa() << 8) >> gap | leftover);
-        let (negative, sum) = if large.is_negative() == small.is_negative() {
-            (large.is_negative(), base + addend)
+        let (sign, sum) = if large.is_negative() == small.is_negative() {
+            (large.sign(), base + addend)
         } else if base >= addend {
-            (large.is_negative(), base - addend)
+            (large.sign(), base - addend)
         } else {
-            (small.is_negative(), addend - base + 2 * (leftover.wrapping_neg() & 0xFF))
+            (!large.sign(), addend - base + 2 * (leftover.wrapping_neg() & 0xFF))
         };
-        Self::sum(negative, large.exponent(), sum)
+        Self::sum(sign, large.exponent(), sum)
     }
 
     #[inline]
@@ -164,11 +172,7 @@ impl Binary {
             return Err(NumberError::Overflow);
         }
         let product = self.mantissa() * other.mantissa();
-        Self::round(
-            self.is_negative() != other.is_negative(),
-            self.exponent() + other.exponent() - 64,
-            product,
-        )
+        Self::round(self.sign() ^ other.sign(), self.exponent() + other.exponent() - 64, product)
     }
 
     /// The range is checked on the difference of the exponents. The smallest quotients lose
@@ -184,7 +188,7 @@ impl Binary {
         let (dividend, divisor) = (self.mantissa() << 32, other.mantissa());
         let quotient = (dividend / divisor) << 1 | u64::from(dividend % divisor * 2 >= divisor);
         Self::round(
-            self.is_negative() != other.is_negative() && exponent != -128,
+            if exponent == -128 { 0 } else { self.sign() ^ other.sign() },
             exponent - 33,
             quotient,
         )
@@ -193,12 +197,19 @@ impl Binary {
     /// Times ten, which reaches nearer to the top of the range than [`Binary::mul`] does.
     #[inline]
     pub fn tenfold(self) -> Result<Self> {
-        Self::sum(self.is_negative(), self.exponent() + 3, self.mantissa() * (256 + 64))
+        Self::sum(self.sign(), self.exponent() + 3, self.mantissa() * (256 + 64))
     }
 
     #[inline]
     pub fn tenth(self) -> Result<Self> {
-        self.div(Self::whole(10))
+        let tenth = self.abs().div(Self::whole(10))?;
+        Ok(if self.is_negative() { tenth.neg() } else { tenth })
+    }
+
+    /// As it is once it has been stored and loaded.
+    #[inline]
+    pub const fn stored(self) -> Self {
+        Self::unpack(self.pack())
     }
 
     /// The nearest float to a decimal constant of up to 19 digits.
@@ -207,6 +218,6 @@ impl Binary {
         let value = ((digits.unsigned_abs() as u128) << zeros) / 10u128.pow(decimals);
         let length = 128 - value.leading_zeros();
         let mantissa = (((value >> (length - 33)) + 1) >> 1) as u64;
-        Self::new(digits < 0, length as i32 - zeros as i32, mantissa)
+        Self::new((digits >> 63) as u8, length as i32 - zeros as i32, mantissa).stored()
     }
 }

@@ -115,7 +115,7 @@ impl Binary {
         if self.rank() <= 0 {
             return Err(NumberError::IllegalFunctionCall);
         }
-        let below = m.add(Self::new(false, 0, self.mantissa()), ROOT_HALF)?;
+        let below = m.add(Self::new(0, 0, self.mantissa()), ROOT_HALF)?;
         let quotient = m.div(ROOT_TWO, below)?;
         let series = m.sub(Self::ONE, quotient)?.odd_polynomial(&LOG, m)?;
         let fraction = m.sub(series, Self::HALF)?;
@@ -130,7 +130,7 @@ impl Binary {
             127.. => Err(NumberError::Overflow),
             whole => {
                 let value = m.sub(power, power.floor())?.polynomial(&EXP, m)?;
-                Self::round(false, value.exponent() + whole - 32, value.mantissa())
+                Self::round(0, value.exponent() + whole - 32, value.mantissa())
             }
         }
     }
@@ -140,7 +140,9 @@ impl Binary {
         match (power.rank(), self.is_zero()) {
             (0, _) => Ok(Self::ONE),
             (..0, true) => Err(NumberError::DivisionByZero),
-            (_, true) => Ok(Self::ZERO),
+            // It clears the power's exponent with the byte of its sign, which need not be zero.
+            (_, true) if power.sign() == 0 => Ok(Self::ZERO),
+            (_, true) => Ok(Self::new(0, i32::from(power.sign()) - 128, power.mantissa())),
             _ if self.is_negative() && power.floor().rank() == power.rank() => {
                 let odd = power.exponent() < 32 && power.to_whole() & 1 == 1;
                 self.neg().pow(power, m).map(|value| if odd { value.neg() } else { value })
@@ -164,7 +166,7 @@ impl Binary {
         let product = seed * 0x40E6_4DAB;
         let next = (product as u32).wrapping_add(0x05B0_658B);
         state[1..5].copy_from_slice(&next.to_be_bytes());
-        let fraction = Self::round(false, -40, u64::from(next) << 8 | (product >> 40) & 0xFF)?;
+        let fraction = Self::round(0, -40, u64::from(next) << 8 | (product >> 40) & 0xFF)?;
         if self.rank() <= 0 {
             Ok(fraction)
         } else {

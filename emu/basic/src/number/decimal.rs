@@ -2,6 +2,9 @@
 //!
 //! A stored float is a byte of sign and excess-64 exponent, then 6 or 14 BCD digits that follow
 //! the decimal point. A first byte of zero means zero. Here the digits are one binary integer.
+//!
+//! An operation that gives zero may only clear that byte. The digits that stay show when a single
+//! is made of them: 9999995 rounds up to 1E-64.
 
 use super::{NumberError, Result};
 
@@ -69,10 +72,10 @@ impl Decimal {
     #[inline(always)]
     pub fn unpack(stored: u64) -> Self {
         let digits = Self::digits_of(stored);
-        if stored >> 56 == 0 {
-            Self::ZERO
-        } else if (TEN[13]..TEN[14]).contains(&digits) {
+        if (TEN[13]..TEN[14]).contains(&digits) {
             Self(stored & !DIGITS | digits)
+        } else if stored >> 56 == 0 {
+            Self::ZERO
         } else {
             Self(stored & !DIGITS).with_stray(digits)
         }
@@ -119,7 +122,6 @@ impl Decimal {
         let carry = digits == TEN[14];
         match scale + length as i32 + i32::from(carry) {
             64.. | ..-64 => Err(NumberError::Overflow),
-            -64 if !negative => Ok(Self::ZERO),
             exponent => Ok(Self::new(negative, exponent, if carry { TEN[13] } else { digits })),
         }
     }
@@ -136,7 +138,13 @@ impl Decimal {
 
     #[inline]
     pub fn is_zero(self) -> bool {
-        self.0 == 0
+        self.0 <= DIGITS
+    }
+
+    /// Zero, with this number's digits.
+    #[inline]
+    fn zeroed(self) -> Self {
+        Self(self.digits())
     }
 
     #[inline]
@@ -147,7 +155,7 @@ impl Decimal {
     /// An integer that orders as the value does.
     #[inline]
     pub fn rank(self) -> i64 {
-        let magnitude = self.magnitude() as i64;
+        let magnitude = if self.is_zero() { 0 } else { self.magnitude() as i64 };
         if self.is_negative() { -magnitude } else { magnitude }
     }
 
@@ -170,7 +178,7 @@ impl Decimal {
 
     #[inline]
     pub fn neg(self) -> Self {
-        if self.exponent() == -64 { Self::ZERO } else { Self(self.0 ^ SIGN) }
+        if self.exponent() == -64 { self.zeroed() } else { Self(self.0 ^ SIGN) }
     }
 
     #[inline]
@@ -194,8 +202,11 @@ impl Decimal {
     }
 
     pub fn to_f64(self) -> f64 {
+        if self.is_zero() {
+            return 0.0;
+        }
         // The digits and these powers are exact as host floats, so their quotient is the nearest.
-        let places = if self.is_zero() { 0 } else { 14 - self.exponent() };
+        let places = 14 - self.exponent();
         if let Some(&power) = usize::try_from(places).ok().and_then(|places| TEN.get(places)) {
             let magnitude = self.digits() as f64 / power as f64;
             return if self.is_negative() { -magnitude } else { magnitude };
@@ -211,7 +222,7 @@ impl Decimal {
         match self.exponent() {
             14.. => self,
             ..=0 if self.is_negative() => Self::ONE.neg(),
-            ..=0 => Self::ZERO,
+            ..=0 => self.zeroed(),
             exponent => {
                 let unit = TEN[14 - exponent as usize];
                 let fraction = self.digits() % unit;
@@ -232,6 +243,7 @@ impl Decimal {
         let (large, small) =
             if self.magnitude() < other.magnitude() { (other, self) } else { (self, other) };
         let aligned = match (large.exponent() - small.exponent()) as usize {
+            _ if small.is_zero() => return Ok(if other.is_zero() { self } else { other }),
             0 => small.digits() * 100,
             1 => small.digits() * 10,
             gap @ 2..=15 => small.digits() / TEN[gap - 2],
@@ -255,8 +267,9 @@ impl Decimal {
     pub fn mul(self, other: Self) -> Result<Self> {
         let exponent = self.exponent() + other.exponent();
         match exponent {
+            _ if self.is_zero() || other.is_zero() => return Ok(self.zeroed()),
             64.. => return Err(NumberError::Overflow),
-            ..=-64 => return Ok(Self::ZERO),
+            ..=-64 => return Ok(self.zeroed()),
             _ => {}
         }
         // The top 16 of 28 digits, from halves of seven digits so that no step needs 128 bits.
@@ -273,9 +286,9 @@ impl Decimal {
         let exponent = self.exponent() - other.exponent() + 1;
         match exponent {
             _ if other.is_zero() => return Err(NumberError::DivisionByZero),
-            _ if self.is_zero() => return Ok(Self::ZERO),
+            _ if self.is_zero() => return Ok(self),
             64.. => return Err(NumberError::Overflow),
-            ..=-64 => return Ok(Self::ZERO),
+            ..=-64 => return Ok(self.zeroed()),
             _ => {}
         }
         let divisor = other.digits();

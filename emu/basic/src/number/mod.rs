@@ -236,10 +236,13 @@ impl Number {
         u8::try_from(self.to_integer()?).map_err(|_| NumberError::IllegalFunctionCall)
     }
 
-    /// An address: 0 to 65535 on the Dragon, and from -32768 on the MSX. The MSX makes one from
-    /// 32768 negative first, so that its fraction rounds up.
+    /// An address: 0 to 65535 on the Dragon, and from -32768 on the MSX. The MSX rounds a positive
+    /// one to six digits, and makes one from 32768 negative first, so that its fraction rounds up.
     #[inline]
     pub fn to_address(self) -> Result<u16> {
+        if self.kind == Kind::Double && self.sign() > 0 {
+            return self.convert(Kind::Single)?.to_address();
+        }
         match (self.to_whole(), self.dialect()) {
             (whole @ 32768..=65535, Dialect::Msx) => {
                 Ok((whole + i32::from(self.int() != self)) as u16)

@@ -117,10 +117,13 @@ impl Scanner<'_> {
         {
             exact = exact * 10 + i32::from(digit);
         }
-        let (mut value, mut scale, mut point) = (Binary::whole(exact), 0, false);
+        // The last step is taken as the ROM takes it, for the sake of the sign's byte.
+        let mut value =
+            Binary::whole(exact - exact % 10).stored().add(Binary::whole(exact % 10))?;
+        let (mut scale, mut point) = (0, false);
         loop {
             if let Some(digit) = self.digit() {
-                value = value.tenfold()?.add(Binary::whole(digit.into()))?;
+                value = value.tenfold()?.stored().add(Binary::whole(digit.into()))?;
                 scale -= i32::from(point);
             } else if !point && self.one_of(b".").is_some() {
                 point = true;

@@ -68,13 +68,18 @@ impl Field {
         Some((field, format.len() - rest.len()))
     }
 
+    /// How many digits come before the point, where there is an exponent.
+    fn point(self) -> i32 {
+        self.width - i32::from(!matches!(self.sign, Sign::Trailing(_)))
+    }
+
     /// The digits to show, and the power of ten to show after them.
     fn digits(self, number: Number) -> (Digits, i32) {
         let decimals = self.decimals.unwrap_or(0);
         if !self.exponent || number.is_zero() {
             return (number.digits(true, |exponent| exponent + decimals).0, 0);
         }
-        let point = self.width - i32::from(!matches!(self.sign, Sign::Trailing(_)));
+        let point = self.point();
         let (digits, unrounded) = number.digits(true, |_| point + decimals);
         // When rounding carries, the Dragon lets the number grow wider.
         let power = if number.kind == Kind::Binary { unrounded } else { digits.exponent } - point;
@@ -113,13 +118,18 @@ impl Field {
         } else if (text.len() as i32) < self.width || decimals == 0 {
             text.push(b'0');
         }
-        match usize::try_from(self.width - text.len() as i32) {
+        // The Dragon stores no point behind zeros that it has added, and then misses it.
+        let pointless = dragon && self.exponent && decimals == 0 && self.point() > 9;
+        if pointless && self.decimals.is_none() && digits.bcd != 0 {
+            text.pop();
+        }
+        match usize::try_from(if pointless { -1 } else { self.width - text.len() as i32 }) {
             Ok(room) => drop(
                 text.splice(..0, std::iter::repeat_n(if self.stars { b'*' } else { b' ' }, room)),
             ),
             Err(_) => text.insert(0, b'%'),
         }
-        text.extend(self.decimals.map(|_| b'.'));
+        text.extend(self.decimals.filter(|_| !pointless).map(|_| b'.'));
         text.extend((point..point + decimals).map(|place| digits.at(place)));
         if self.exponent {
             text.push(b'E');

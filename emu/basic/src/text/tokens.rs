@@ -86,8 +86,13 @@ impl Dialect {
         })
     }
 
-    /// The length of the line whose tokens start `tokens`, without its terminator.
+    /// The length of the line whose tokens start `tokens`, without its terminator. As when the
+    /// stock ROMs link lines, an MSX number's tag counts even in a string or a comment.
     pub(crate) fn line_len(self, tokens: &[u8]) -> usize {
-        self.pieces(tokens).last().map_or(0, |(_, place)| place.end)
+        let mut len = 0;
+        while let Some(&byte @ 1..) = tokens.get(len) {
+            len += self.constant_len(byte).unwrap_or(1);
+        }
+        len.min(tokens.len())
     }
 }

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::{Value, Vm};
+use super::{Flow, Origin, Text, Value, Vm};
 use crate::compile::op::Operator;
 use crate::cost::Cost;
 use crate::error::{Error, Result};
@@ -137,12 +137,10 @@ impl Vm<'_> {
     /// Replaces the two strings on top of the stack with the result of an operator.
     pub(super) fn combine_texts(&mut self, operator: Operator) -> Result {
         let [.., Value::Text(left), Value::Text(right)] = self.state.stack[..] else {
-            // The MSX makes an integer of the left operand before it looks at the right one.
-            if let [.., Value::Number(left), _] = self.state.stack[..]
-                && self.is_msx()
-                && operator.takes_integers()
+            if let [.., left, _] = self.state.stack[..]
+                && let Some(want) = operator.wants(self.dialect)
             {
-                left.to_integer()?;
+                want.check(&[left])?;
             }
             return Err(Error::TypeMismatch);
         };
@@ -157,5 +155,19 @@ impl Vm<'_> {
         self.state.stack.truncate(self.state.stack.len() - 2);
         self.state.stack.push(result);
         Ok(())
+    }
+
+    /// The number that the Dragon takes a string for: what its accumulator held before, which is
+    /// the left operand if there is one.
+    pub(crate) fn string_for_number(vm: &mut Vm) -> Result<Flow> {
+        let before = vm.state.stack.iter().rev().nth(1).and_then(|value| value.number().ok());
+        Ok(before.unwrap_or(Number::zero(Kind::Binary)).into())
+    }
+
+    /// The string that the Dragon takes a number for: its last bytes lead to the descriptor.
+    pub(crate) fn number_for_string(vm: &mut Vm) -> Result<Flow> {
+        let [_, _, _, high, low, ..] = vm.number(0)?.to_bytes();
+        let at = vm.ram().descriptor(u16::from_be_bytes([high, low]));
+        Ok(Flow::Value(Value::Text(Text { at, origin: Origin::Variable })))
     }
 }

@@ -164,6 +164,9 @@ impl Vm<'_> {
     /// Follows an MSX operand as it now stands, and leaves a pointer in place of a line number.
     #[cold]
     fn resolve_operand(&mut self, target: &Target) -> Result<Pc> {
+        if target.operand == Target::ABSENT.operand {
+            return Err(Error::Syntax);
+        }
         let [tag, low, high] = self.ram().array(target.operand);
         let word = u16::from_le_bytes([low, high]);
         if tag == tag::POINTER {

@@ -1,6 +1,6 @@
 //! The loop that carries out operations.
 
-use super::{Flow, Frame, Mode, Text, Value, Vm};
+use super::{Flow, Frame, Mode, Origin, Text, Value, Vm};
 use crate::compile::DIRECT;
 use crate::compile::op::{After, Native, Op, Operator, Pc, Slot, Statement};
 use crate::cost::Cost;
@@ -111,7 +111,10 @@ impl Vm<'_> {
                 Op::Count(item, count) => self.charge(item, count),
 
                 Op::Number(index) => self.push(Value::Number(code.numbers[index as usize])),
-                Op::Text(at) => self.push(Value::Text(Text { at, temporary: false })),
+                Op::Text(at) => {
+                    self.need_descriptor(self.state.stack.len())?;
+                    self.push(Value::Text(Text { at, origin: Origin::Literal }));
+                }
                 Op::Missing => self.push(Value::Missing),
                 Op::Load(slot) => match self.known_number(slot) {
                     Some(number) => self.push(Value::Number(number)),
@@ -130,13 +133,11 @@ impl Vm<'_> {
                     let place = self.pop_element(slot, rank)?;
                     self.push(Value::Place(place));
                 }
-                Op::Parameter(index) => {
-                    let base = self.state.calls.last().map_or(0, |call| call.base);
-                    self.push(match self.state.stack.get(base + usize::from(index)) {
-                        Some(&Value::Text(text)) => Value::Text(Text { temporary: false, ..text }),
-                        other => other.copied().unwrap_or(Value::Missing),
-                    });
+                Op::Parameter(slot) => {
+                    let value = language::parameter(self, slot);
+                    self.push(value);
                 }
+                Op::Check(want) => want.check(&self.state.stack)?,
                 Op::Store => {
                     match self.state.stack[..] {
                         [.., Value::Place(place), Value::Number(number)] => {

@@ -24,7 +24,7 @@ pub(crate) use control::{Frame, Loop};
 pub(crate) use guest::entry;
 pub(crate) use output::FORM_FEED;
 pub(crate) use session::Mode;
-pub(crate) use state::{Call, Place, State, Text, Value};
+pub(crate) use state::{Call, Origin, Place, State, Text, Value};
 
 use crate::compile::Code;
 use crate::cost::{Item, Table};
@@ -100,6 +100,14 @@ impl<'a> Vm<'a> {
         if let Some(tally) = &mut self.state.tally {
             tally[index] += u64::from(count);
         }
+    }
+
+    /// Does work that is charged for elsewhere.
+    pub fn without_cost<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let (spent, tally) = (self.spent, self.state.tally.take());
+        let outcome = work(self);
+        (self.spent, self.state.tally) = (spent, tally);
+        outcome
     }
 
     /// Charges cycles that were summed from the cost table beforehand.

@@ -18,8 +18,19 @@ use crate::sound::{Score, Tune};
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Text {
     pub at: Descriptor,
-    /// Whether it was made for this expression, so that no variable holds it.
-    pub temporary: bool,
+    pub origin: Origin,
+}
+
+/// Where a string on the stack came from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Origin {
+    /// A variable holds its descriptor.
+    #[default]
+    Variable,
+    /// It is part of the program or of a typed line.
+    Literal,
+    /// It was made in string space for this expression.
+    Temporary,
 }
 
 /// Where a variable's or element's value is.
@@ -42,6 +53,8 @@ pub(crate) enum Value {
 /// A call of a function that DEF FN defined.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Call {
+    /// Its index among the code's functions.
+    pub function: usize,
     pub resume: Pc,
     /// Where its arguments are on the stack.
     pub base: usize,

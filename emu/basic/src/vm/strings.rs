@@ -2,7 +2,7 @@
 
 use std::cmp::{Ordering, Reverse};
 
-use super::{Flow, Text, Value, Vm};
+use super::{Flow, Origin, Text, Value, Vm};
 use crate::cost::{Cost, in_common};
 use crate::error::{Error, Result};
 use crate::memory::tables::{Descriptor, Type};
@@ -23,6 +23,18 @@ impl Vm<'_> {
         self.ram().slice(text.at.address, text.at.len.into())
     }
 
+    /// Checks that a descriptor is left beside those of the first `depth` values on the stack.
+    /// The stock ROMs have a few, for the strings of an expression that no variable holds.
+    #[inline]
+    pub(super) fn need_descriptor(&self, depth: usize) -> Result {
+        let most = if self.is_msx() { 10 } else { 8 };
+        let takes_one = |value: &&Value| value.text().is_ok_and(|it| it.origin != Origin::Variable);
+        if depth >= most && self.state.stack.iter().take(depth).filter(takes_one).count() >= most {
+            return Err(Error::FormulaTooComplex);
+        }
+        Ok(())
+    }
+
     /// Takes room for a string. Any string on the stack may move.
     fn allocate(&mut self, len: usize) -> Result<Text> {
         let len = u8::try_from(len).map_err(|_| Error::StringTooLong)?;
@@ -38,7 +50,10 @@ impl Vm<'_> {
         });
         let free = free.ok_or(Error::OutOfStringSpace)?;
         self.poke_word(at.strings, free);
-        Ok(Text { at: Descriptor { len, address: free.wrapping_add(1) }, temporary: true })
+        Ok(Text {
+            at: Descriptor { len, address: free.wrapping_add(1) },
+            origin: Origin::Temporary,
+        })
     }
 
     /// Makes a string.
@@ -59,14 +74,18 @@ impl Vm<'_> {
 
     /// The result of a function that gives a string.
     pub fn give_text(&mut self, characters: &[u8]) -> Result<Flow> {
-        Ok(Flow::Value(Value::Text(self.new_text(characters)?)))
+        let text = self.new_text(characters)?;
+        self.need_descriptor(self.base)?;
+        Ok(Flow::Value(Value::Text(text)))
     }
 
     /// Gives back the room of a temporary string, if it is the newest.
     #[inline]
     pub(super) fn release(&mut self, text: Text) {
         let pointer = self.workspace().strings;
-        if text.temporary && self.peek_word(pointer) == text.at.address.wrapping_sub(1) {
+        if text.origin == Origin::Temporary
+            && self.peek_word(pointer) == text.at.address.wrapping_sub(1)
+        {
             self.poke_word(
                 pointer,
                 text.at.address.wrapping_add(text.at.len.into()).wrapping_sub(1),
@@ -102,7 +121,7 @@ impl Vm<'_> {
     pub(super) fn keep(&mut self, text: Text) -> Result<Descriptor> {
         let (ram, at) = (self.ram(), text.at.address);
         let program = ram.word(ram.workspace().program)..ram.word(ram.workspace().variables);
-        if text.temporary || text.at.len == 0 || program.contains(&at) {
+        if text.origin == Origin::Temporary || text.at.len == 0 || program.contains(&at) {
             return Ok(text.at);
         }
         let characters = self.characters(text).to_vec();

@@ -1,6 +1,6 @@
 //! Finding, making, reading and writing variables and arrays.
 
-use super::{Place, Text, Value, Vm};
+use super::{Origin, Place, Text, Value, Vm};
 use crate::compile::op::Slot;
 use crate::cost::Cost;
 use crate::error::{Error, Result};
@@ -170,7 +170,7 @@ impl Vm<'_> {
     }
 
     /// A variable's value, whether it exists or not.
-    pub(super) fn value_of(&mut self, slot: Slot) -> Value {
+    pub fn value_of(&mut self, slot: Slot) -> Value {
         match self.find(slot) {
             Some(place) => self.load(place),
             None => Self::nothing(self.slot_key(slot)),
@@ -198,7 +198,10 @@ impl Vm<'_> {
             Type::Number(kind) => Value::Number(self.load_number(kind, place.address)),
             Type::Text => {
                 self.charge(Cost::LoadText, 1);
-                Value::Text(Text { at: self.ram().descriptor(place.address), temporary: false })
+                Value::Text(Text {
+                    at: self.ram().descriptor(place.address),
+                    origin: Origin::Variable,
+                })
             }
         }
     }
@@ -244,12 +247,8 @@ impl Vm<'_> {
 
     #[inline]
     pub fn store_descriptor(&mut self, address: u16, text: Descriptor) {
-        let [first, second] = self.dialect.bytes(text.address);
-        if self.is_msx() {
-            self.poke_all(address, &[text.len, first, second]);
-        } else {
-            self.poke_all(address, &[text.len, 0, first, second]);
-        }
+        self.poke(address, text.len);
+        self.poke_word(address.wrapping_add(self.dialect.pointer_offset()), text.address);
     }
 
     /// The value of the variable or element that `text` starts with, and the length of its name.
