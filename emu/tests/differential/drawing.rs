@@ -98,8 +98,8 @@ fn the_recorded_results_are_those_of_the_stock_roms() {
     }
 }
 
-/// Shapes of statements. `{a|b}` is one of its choices, `{3..9}` a whole number, `P` a point, `S` a
-/// point inside a small box, `C` a colour, `W` a command of DRAW and `Z` a rectangle.
+/// Shapes for [`Random::expand`]. `P` is a point, `S` a point inside a small box, `C` a colour, `W`
+/// a command of DRAW and `Z` a rectangle.
 const MSX: &[&str] = &[
     "{PSET|PRESET}{P}{|,{C}}:Q=POINT{{P}| STEP(0,0)}",
     "LINE{{P}|}-{P}{|,{C}|,{C},B|,,BF}",
@@ -124,12 +124,9 @@ const DRAGON: &[&str] = &[
     "{SET({0..3},{28..31},{C})|RESET({0..3},30)}:Q=POINT({0..3},{28..31})",
 ];
 
-/// Fills in a shape's placeholders, innermost first.
 fn expand(shape: &str, random: &Random, is_msx: bool) -> String {
-    let mut text = shape.to_owned();
-    while let Some(open) = text.rfind('{') {
-        let close = open + text[open..].find('}').unwrap();
-        let choice = match &text[open + 1..close] {
+    random.expand(shape, |name| {
+        Some(match name {
             "P" if is_msx => {
                 "{({-20..280},{-20..210})|({0..255},{0..191})| STEP({-30..30},9)}".into()
             }
@@ -143,14 +140,9 @@ fn expand(shape: &str, random: &Random, is_msx: bool) -> String {
                 let (x, y) = (random.within(0..=220), random.within(0..=170));
                 format!("({x},{y})-({{{x}..{}}},{{{y}..{}}})", x + 30, y + 12)
             }
-            other => match other.split_once("..") {
-                Some((a, b)) => random.within(a.parse().unwrap()..=b.parse().unwrap()).to_string(),
-                None => random.pick(other).into(),
-            },
-        };
-        text.replace_range(open..=close, &choice);
-    }
-    text
+            _ => return None,
+        })
+    })
 }
 
 /// A choice of mode, and then up to four statements.

@@ -10,6 +10,12 @@ use crate::expression::Writer;
 /// How many differences are cut down and shown.
 const SHOWN: usize = 40;
 
+/// The kinds of listing that keep to the language, in their proportions.
+const LANGUAGE: [fn(&Writer) -> String; 10] = {
+    let (sums, program) = (Writer::expressions, Writer::program);
+    [Writer::sweep, program, sums, program, sums, program, sums, program, sums, program]
+};
+
 /// Removes lines, then statements, then ever shorter runs of characters, while `differs` holds.
 /// The first line stays, as it clears the firmware's banner.
 fn shrink(listing: &str, differs: impl Fn(&str) -> bool) -> String {
@@ -49,7 +55,7 @@ fn describe(stock: &Outcome, ours: Option<&Outcome>) -> String {
     text
 }
 
-fn campaign(machine: &str, writer: fn(bool, u64) -> Writer) {
+fn campaign(machine: &str, writer: fn(bool, u64) -> Writer, kinds: &[fn(&Writer) -> String]) {
     let Some(stock) = Bench::stock(machine) else { return };
     let built_in = Bench::built_in(machine);
     let difference = |listing: &str| {
@@ -59,11 +65,7 @@ fn campaign(machine: &str, writer: fn(bool, u64) -> Writer) {
     let (mut compared, mut different) = (0, Vec::new());
     for seed in seeds(60) {
         let writer = writer(machine == "msx", seed);
-        let write = match seed % 10 {
-            0 => Writer::sweep,
-            2 | 4 | 6 | 8 => Writer::expressions,
-            _ => Writer::program,
-        };
+        let write = kinds[seed as usize % kinds.len()];
         // A listing that is refused, or that never ends on the stock ROM, gives way to another.
         let (listing, found) = std::iter::repeat_with(|| write(&writer))
             .take(10)
@@ -82,20 +84,30 @@ fn campaign(machine: &str, writer: fn(bool, u64) -> Writer) {
 
 #[test]
 fn msx() {
-    campaign("msx", Writer::new);
+    campaign("msx", Writer::new, &LANGUAGE);
 }
 
 #[test]
 fn dragon() {
-    campaign("dragon", Writer::new);
+    campaign("dragon", Writer::new, &LANGUAGE);
 }
 
 #[test]
 fn hasty_msx() {
-    campaign("msx", Writer::hasty);
+    campaign("msx", Writer::hasty, &LANGUAGE);
 }
 
 #[test]
 fn hasty_dragon() {
-    campaign("dragon", Writer::hasty);
+    campaign("dragon", Writer::hasty, &LANGUAGE);
+}
+
+#[test]
+fn system_msx() {
+    campaign("msx", Writer::new, &[Writer::system]);
+}
+
+#[test]
+fn system_dragon() {
+    campaign("dragon", Writer::new, &[Writer::system]);
 }

@@ -7,5 +7,6 @@ mod expression;
 mod generated;
 mod program;
 mod random;
+mod system;
 mod timing;
 mod wild;

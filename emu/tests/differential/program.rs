@@ -140,7 +140,7 @@ impl Writer {
     }
 
     fn line(&self, number: i32) -> String {
-        let mut text = match self.below(40) {
+        self.spoilt(match self.below(40) {
             0..=4 => self.for_loop("I", 1),
             5..=10 => self.branch(number, 1),
             11 => format!(
@@ -153,7 +153,11 @@ impl Writer {
                 self.pick("NEXT|RETURN|STOP|END|GOTO 5|RESUME|CLEAR|NEXT K|CONT").into()
             }
             _ => self.list(1..=2, ":", || self.simple()),
-        };
+        })
+    }
+
+    /// A line as someone might type it, now and then with a wrong character.
+    fn spoilt(&self, mut text: String) -> String {
         if self.slips(40) {
             let place = self.below(text.len());
             let other = self.pick("||||||,|;|(|)|\"|$|-|=|1|A|:");
@@ -163,7 +167,7 @@ impl Writer {
     }
 
     /// A line as it is, or with no spaces, or with them around every sign or here and there.
-    fn spaced(&self, text: String) -> String {
+    pub fn spaced(&self, text: String) -> String {
         let around = |odds| {
             let mut quoted = false;
             let pad = |c| {
@@ -212,7 +216,7 @@ impl Writer {
         self.listing(numbers.map(|number| self.line(number)).collect())
     }
 
-    fn listing(&self, body: Vec<String>) -> String {
+    pub fn listing(&self, body: Vec<String>) -> String {
         let data = || format!("DATA {}", self.list(2..=5, ",", || self.datum()));
         let types = if self.msx {
             self.pick("|||:DEFINT A-C|:DEFSNG A-Z|:DEFINT I,X:DEFSNG B").to_owned() + ":DEFSTR S"

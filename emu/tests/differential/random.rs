@@ -44,4 +44,22 @@ impl Random {
             .collect::<Vec<_>>()
             .join(glue)
     }
+
+    /// Fills in a shape's placeholders, innermost first. `{a|b}` is one of its choices, `{3..9}` a
+    /// whole number, and anything else what `named` makes of it.
+    pub fn expand(&self, shape: &str, named: impl Fn(&str) -> Option<String>) -> String {
+        let mut text = shape.to_owned();
+        while let Some(open) = text.rfind('{') {
+            let close = open + text[open..].find('}').unwrap();
+            let inside = &text[open + 1..close];
+            let range =
+                inside.split_once("..").and_then(|(a, b)| Some(a.parse().ok()?..=b.parse().ok()?));
+            let choice = named(inside).unwrap_or_else(|| match range {
+                Some(range) => self.within(range).to_string(),
+                None => self.pick(inside).into(),
+            });
+            text.replace_range(open..=close, &choice);
+        }
+        text
+    }
 }

@@ -161,6 +161,11 @@ impl<'a> Compiler<'a> {
         if self.eat(word) { Ok(()) } else { Err(Error::Syntax) }
     }
 
+    /// The MSX allows no space after a function's word that starts a statement.
+    pub fn after_function_word(&mut self) -> Result {
+        if self.is_msx() && self.rest().starts_with(b" ") { Err(Error::Syntax) } else { Ok(()) }
+    }
+
     /// Whether the statement ends here.
     pub fn at_end(&mut self) -> bool {
         matches!(self.ahead(), [] | [b':', ..])
@@ -323,29 +328,11 @@ impl Compiler<'_> {
         Ok(())
     }
 
-    /// This many expressions, between commas. It pushes as many values.
-    pub fn expressions(&mut self, count: usize) -> Result {
-        self.expression()?;
-        (1..count).try_for_each(|_| self.expect(",").and_then(|()| self.expression()))
-    }
-
-    /// The same in brackets.
-    pub fn bracketed(&mut self, count: usize) -> Result {
+    /// An expression in brackets, which is looked at only once they are closed.
+    pub fn bracketed(&mut self) -> Result {
         self.expect("(")?;
-        self.expressions(count)?;
+        self.expression()?;
         self.expect(")")
-    }
-
-    /// Up to this many more expressions, each after a comma and each of which may be left out.
-    /// It always pushes `count` values.
-    pub fn options(&mut self, count: usize) -> Result {
-        (0..count).try_for_each(|_| {
-            if self.eat(",") {
-                return if self.at_end() { Err(Error::MissingOperand) } else { self.optional() };
-            }
-            self.missing();
-            Ok(())
-        })
     }
 
     /// Counts a value that a call has left for the next.

@@ -104,17 +104,25 @@ impl Compiler<'_> {
         })
     }
 
-    /// The same, where any but the last that is given may be left out. It always pushes a value
-    /// for each.
-    pub fn optional_arguments(&mut self, wants: &[Want]) -> Result {
-        for (index, &want) in wants.iter().enumerate() {
-            if index > 0 && !self.eat(",") {
-                self.missing();
-            } else if self.at_end() {
-                return Err(Error::MissingOperand);
-            } else if !self.is_left_out() {
-                self.argument(want)?;
-            }
+    /// The same in brackets.
+    pub fn tuple(&mut self, wants: &[Want]) -> Result {
+        self.expect("(")?;
+        self.arguments(wants)?;
+        self.expect(")")
+    }
+
+    /// Such an expression, or the mark of a missing one if a comma or bracket comes next.
+    pub fn option(&mut self, want: Want) -> Result {
+        if self.at_end() {
+            return Err(Error::MissingOperand);
+        }
+        if self.is_left_out() { Ok(()) } else { self.argument(want) }
+    }
+
+    /// More of those, each after a comma. It pushes a value for each, even if the list ends sooner.
+    pub fn options(&mut self, wants: &[Want]) -> Result {
+        for &want in wants {
+            if self.eat(",") { self.option(want)? } else { self.missing() }
         }
         Ok(())
     }

@@ -68,7 +68,7 @@ pub(super) fn statement(c: &mut Compiler, word: &str) -> Option<Compile> {
         "ON" if c.eat("STRIG") => |c| handlers(c, Trap::STRIG, 5),
         "ON" if c.eat_all(&["INT", "ER", "VAL"]) => on_interval,
         "KEY" if c.sees("(") => |c| numbered_switch(c, Trap::KEY),
-        "STRIG" => |c| numbered_switch(c, Trap::STRIG),
+        "STRIG" => |c| c.after_function_word().and_then(|()| numbered_switch(c, Trap::STRIG)),
         "STOP" if sees_switch(c) => |c| switch(c, Trap::STOP),
         "SPRITE" if sees_switch(c) => |c| switch(c, Trap::SPRITE),
         "INT" if c.eat_all(&["ER", "VAL"]) => |c| switch(c, Trap::INTERVAL),
@@ -116,7 +116,7 @@ fn handlers(c: &mut Compiler, first: Trap, count: u8) -> Result {
 }
 
 fn numbered_switch(c: &mut Compiler, first: Trap) -> Result {
-    c.bracketed(1)?;
+    c.bracketed()?;
     switch_after_number(c, first)
 }
 

@@ -1,6 +1,6 @@
 //! KEY n, KEY LIST, KEY ON and KEY OFF.
 
-use crate::compile::Compiler;
+use crate::compile::{Compiler, Want};
 use crate::cost::Cost;
 use crate::error::Result;
 use crate::memory::msx::CNSDFG;
@@ -22,7 +22,7 @@ pub(super) fn compile(c: &mut Compiler) -> Result {
     } else if c.eat("OFF") {
         c.call(|vm| redraw(vm, ERAFNK, false))
     } else {
-        c.expressions(2)?;
+        c.arguments(&[Want::Position, Want::Text])?;
         c.call(define)
     }
 }

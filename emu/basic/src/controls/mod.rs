@@ -24,10 +24,10 @@ pub(crate) fn statement(c: &mut Compiler, word: &str) -> Option<Compile> {
 pub(crate) fn function(c: &mut Compiler, word: &str) -> Option<Compile> {
     Some(match word {
         _ if !c.is_msx() => return None,
-        "STICK" => |c| c.bracketed(1).and_then(|()| c.call(|vm| read(vm, GTSTCK, 0, 2))),
-        "STRIG" => |c| c.bracketed(1).and_then(|()| c.call(|vm| read(vm, GTTRIG, 0, 4))),
-        "PAD" => |c| c.bracketed(1).and_then(|()| c.call(|vm| read(vm, GTPAD, 0, 7))),
-        "PDL" => |c| c.bracketed(1).and_then(|()| c.call(|vm| read(vm, GTPDL, 1, 12))),
+        "STICK" => |c| c.bracketed().and_then(|()| c.call(|vm| read(vm, GTSTCK, 0, 2))),
+        "STRIG" => |c| c.bracketed().and_then(|()| c.call(|vm| read(vm, GTTRIG, 0, 4))),
+        "PAD" => |c| c.bracketed().and_then(|()| c.call(|vm| read(vm, GTPAD, 0, 7))),
+        "PDL" => |c| c.bracketed().and_then(|()| c.call(|vm| read(vm, GTPDL, 1, 12))),
         _ => return None,
     })
 }

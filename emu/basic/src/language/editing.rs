@@ -122,7 +122,9 @@ fn list(vm: &mut Vm) -> Result<Flow> {
     }
     vm.print(format!("{} ", line.number).as_bytes());
     vm.print(&dialect.list(&ProgramLine { number: line.number, tokens }));
-    vm.print_new_line();
+    if vm.is_msx() {
+        vm.print_new_line();
+    }
     vm.state.cursor += 1;
     Ok(Flow::Again)
 }
@@ -158,6 +160,9 @@ fn auto(vm: &mut Vm) -> Result<Flow> {
 
 fn renumber(vm: &mut Vm) -> Result<Flow> {
     let [first, from, step] = [(0, 10), (1, 0), (2, 10)].map(|(at, or)| line_argument(vm, at, or));
+    if vm.is_msx() {
+        vm.end_line();
+    }
     let mut listing = vm.program();
     let mut numbers = BTreeMap::new();
     let mut next = u32::from(first);
@@ -183,7 +188,14 @@ fn renumber(vm: &mut Vm) -> Result<Flow> {
         });
         line.number = numbers[&line.number];
     }
-    replace(vm, &listing)
+    if !vm.is_msx() {
+        return replace(vm, &listing);
+    }
+    // The MSX's lines keep their lengths, and so its variables stay.
+    let start = vm.peek_word(vm.workspace().program);
+    vm.poke_all(start, &vm.dialect.image(&listing, start));
+    vm.stop();
+    Ok(Flow::Done)
 }
 
 /// A line's tokens with each line number in them changed.
@@ -207,7 +219,7 @@ fn with_new_numbers(dialect: Dialect, tokens: &[u8], mut new: impl FnMut(u16) ->
             _ => {
                 out.extend(bytes);
                 expected = match piece {
-                    Piece::Keyword("THEN" | "ELSE" | "SUB" | "RUN") => true,
+                    Piece::Keyword("THEN" | "ELSE" | "SUB") => true,
                     Piece::Keyword("TO") => last_word == "GO",
                     Piece::Character(b' ' | b',') => expected,
                     _ => false,

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::maths::of_one;
 use super::variables::each;
 use super::{Compile, strings};
-use crate::compile::Compiler;
 use crate::compile::op::Native;
+use crate::compile::{Compiler, Want};
 use crate::error::{Error, Result};
 use crate::memory::msx;
 use crate::memory::tables::Type;
@@ -34,20 +34,13 @@ pub(crate) enum Device {
 #[derive(Clone, Debug)]
 pub(crate) struct File {
     pub number: i16,
+    /// Where TAB and a comma take it to be. The MSX has a byte for that in the file's control block,
+    /// and its own devices neither set that nor move it.
     pub column: u8,
-    device: Device,
+    pub device: Device,
 }
 
 impl File {
-    /// Moves the column past characters, and says where they go.
-    pub fn note_printed(&mut self, characters: &[u8]) -> &Device {
-        for &code in characters {
-            self.column =
-                if code == b'\r' { 0 } else { self.column.wrapping_add((code >= b' ').into()) };
-        }
-        &self.device
-    }
-
     pub fn view(&self, out: &mut Vec<u8>) {
         let (kind, read) = match self.device {
             Device::Screen => (0, 0),
@@ -75,7 +68,7 @@ pub(super) fn statement(c: &mut Compiler, word: &str) -> Option<Compile> {
             c.expect(",")?;
             c.eat("#");
             c.expression()?;
-            c.options(1)?;
+            c.options(&[Want::Text])?;
             c.call(open_dragon)
         },
         "CLOSE" if c.at_end() => |c| c.call(close),
@@ -131,12 +124,20 @@ fn file_number(vm: &mut Vm, index: usize) -> Result<i16> {
     }
 }
 
+/// The address of an MSX file's control block.
+pub(super) fn control_block(vm: &mut Vm, number: u8) -> u16 {
+    let table = vm.peek_word(msx::FILTAB);
+    vm.peek_word(table.wrapping_add(2 * u16::from(number)))
+}
+
 fn open(vm: &mut Vm, number: i16, device: impl FnOnce(&mut Vm) -> Result<Device>) -> Result<Flow> {
     if vm.state.files.iter().any(|file| file.number == number) {
         return Err(Error::FileAlreadyOpen);
     }
     let device = device(vm)?;
-    vm.state.files.push(File { number, column: 0, device });
+    let block = vm.is_msx().then(|| control_block(vm, number as u8));
+    let column = block.map_or(0, |block| vm.peek(block.wrapping_add(8)));
+    vm.state.files.push(File { number, column, device });
     Ok(Flow::Done)
 }
 

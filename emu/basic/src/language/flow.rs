@@ -35,8 +35,9 @@ pub(super) fn statement(c: &mut Compiler, word: &str) -> Option<Compile> {
         "STOP" if c.at_end() => |c| c.call(stop),
         "CONT" if c.at_end() => |c| c.call(resume),
         "END" | "STOP" | "CONT" => |_| Err(Error::Syntax),
-        "RUN" if c.at_end() || c.sees_line_number() => |c| {
-            if let Some(number) = c.line_number()? {
+        "RUN" if c.at_end() || c.sees_line_number() || !c.is_msx() => |c| {
+            if !c.at_end() {
+                let number = c.target()?.number;
                 c.constant(number);
             }
             c.call(|vm| vm.run(vm.given(0).then(|| vm.constant(0) as u16)).map(|()| Flow::Done))

@@ -31,7 +31,7 @@ pub(super) fn function(_: &mut Compiler, word: &str) -> Option<Compile> {
 
 /// A function of one argument.
 pub(crate) fn of_one(c: &mut Compiler, native: Native) -> Result {
-    c.bracketed(1)?;
+    c.bracketed()?;
     c.call(native)
 }
 

@@ -14,10 +14,11 @@ const DRAGON_ZONE: u8 = 16;
 pub(super) fn statement(c: &mut Compiler, word: &str) -> Option<Compile> {
     Some(match word {
         "PRINT" => print,
-        "CLS" if c.is_msx() => |c| c.call(clear_msx),
+        "CLS" if c.is_msx() => |c| if c.at_end() { c.call(clear_msx) } else { Ok(()) },
         "CLS" => |c| c.optional().and_then(|()| c.call(clear_dragon)),
         "LOCATE" => |c| {
-            c.optional_arguments(&[Want::Byte; 3])?;
+            c.option(Want::Byte)?;
+            c.options(&[Want::Byte; 2])?;
             if c.at_end() { c.call(locate) } else { Err(Error::Syntax) }
         },
         "WIDTH" => |c| c.expression().and_then(|()| c.call(width)),

@@ -12,12 +12,8 @@ use crate::vm::{Flow, Place, Value, Vm};
 
 pub(super) fn statement(_: &mut Compiler, word: &str) -> Option<Compile> {
     (word == "MID$").then_some(|c| {
-        let after_word = c.address();
+        c.after_function_word()?;
         c.expect("(")?;
-        // Only here does the MSX allow no space before a bracket.
-        if c.is_msx() && c.address() != after_word.wrapping_add(1) {
-            return Err(Error::Syntax);
-        }
         c.place()?;
         c.call(move_to_string_space)?;
         c.pushed();

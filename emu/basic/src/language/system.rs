@@ -15,7 +15,7 @@ pub(super) fn statement(c: &mut Compiler, word: &str) -> Option<Compile> {
         "OUT" => |c| c.arguments(&[Want::Address, Want::Byte]).and_then(|()| c.call(out)),
         "WAIT" => |c| {
             c.arguments(&[Want::Address, Want::Byte])?;
-            c.options(1)?;
+            c.options(&[Want::Byte])?;
             c.call(wait)
         },
         "TIME" | "TIMER" => |c| {
@@ -41,7 +41,7 @@ pub(super) fn function(c: &mut Compiler, word: &str) -> Option<Compile> {
             c.missing();
             free_here(c)
         },
-        "FRE" => |c| c.bracketed(1).and_then(|()| free_here(c)),
+        "FRE" => |c| c.bracketed().and_then(|()| free_here(c)),
         "VARPTR" if c.eat_all(&["(", "#"]) => |c| {
             c.expression()?;
             c.expect(")")?;
@@ -55,7 +55,7 @@ pub(super) fn function(c: &mut Compiler, word: &str) -> Option<Compile> {
             }
             let vector = usr_vector(c);
             c.constant(vector);
-            c.bracketed(1)?;
+            c.bracketed()?;
             c.call(if c.is_msx() { usr_msx } else { usr_dragon })
         },
         _ => return None,
@@ -187,8 +187,7 @@ fn file_block(vm: &mut Vm) -> Result<Flow> {
     if number > vm.peek(msx::MAXFIL) {
         return Err(Error::BadFileNumber);
     }
-    let table = vm.peek_word(msx::FILTAB);
-    let block = vm.peek_word(table.wrapping_add(2 * u16::from(number)));
+    let block = super::files::control_block(vm, number);
     pointer(vm, block)
 }
 

@@ -1,8 +1,8 @@
 //! Assignment, DIM, ERASE, SWAP, CLEAR, and DEFINT and its kin.
 
 use super::Compile;
-use crate::compile::Compiler;
 use crate::compile::op::Op;
+use crate::compile::{Compiler, Want};
 use crate::cost::Cost;
 use crate::error::{Error, Result};
 use crate::memory::{dragon, msx};
@@ -26,10 +26,13 @@ pub(super) fn statement(c: &mut Compiler, word: &str) -> Option<Compile> {
         },
         "CLEAR" => |c| {
             if !c.at_end() {
-                c.expression()?;
-                c.options(1)?;
+                c.argument(Want::Subscript)?;
+                if !(c.at_end() || c.sees(",")) {
+                    return Err(Error::Syntax);
+                }
+                c.options(&[Want::Address])?;
             }
-            c.call(clear)
+            if c.at_end() || !c.is_msx() { c.call(clear) } else { Err(Error::Syntax) }
         },
         "MAX" if c.eat_all(&["FILES", "="]) => |c| c.expression().and_then(|()| c.call(max_files)),
         "DEFINT" => |c| default_type(c, 2),

@@ -6,15 +6,15 @@ mod msx;
 pub(crate) use dragon::Tune;
 pub(crate) use msx::Score;
 
-use crate::compile::Compiler;
+use crate::compile::{Compiler, Want};
 use crate::error::{Error, Result};
 use crate::language::Compile;
 use crate::vm::Vm;
 
 pub(crate) fn statement(c: &mut Compiler, word: &str) -> Option<Compile> {
     Some(match (word, c.is_msx()) {
-        ("SOUND", true) => |c| c.expressions(2).and_then(|()| c.call(msx::sound)),
-        ("SOUND", false) => |c| c.expressions(2).and_then(|()| c.call(dragon::sound)),
+        ("SOUND", true) => |c| c.arguments(&[Want::Byte; 2]).and_then(|()| c.call(msx::sound)),
+        ("SOUND", false) => |c| c.arguments(&[Want::Byte; 2]).and_then(|()| c.call(dragon::sound)),
         ("PLAY", true) => msx::compile_play,
         ("PLAY", false) => |c| c.expression().and_then(|()| c.call(dragon::play)),
         ("BEEP", true) => |c| c.call(msx::beep),
@@ -23,7 +23,7 @@ pub(crate) fn statement(c: &mut Compiler, word: &str) -> Option<Compile> {
 }
 
 pub(crate) fn function(c: &mut Compiler, word: &str) -> Option<Compile> {
-    let playing: Compile = |c| c.bracketed(1).and_then(|()| c.call(msx::is_playing));
+    let playing: Compile = |c| c.bracketed().and_then(|()| c.call(msx::is_playing));
     (word == "PLAY" && c.is_msx()).then_some(playing)
 }
 

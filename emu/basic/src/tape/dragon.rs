@@ -2,7 +2,7 @@
 
 use super::{find, listing, load_memory, replace_program, save_memory, save_program};
 use crate::TapeContent;
-use crate::compile::Compiler;
+use crate::compile::{Compiler, Want};
 use crate::error::{Error, Result};
 use crate::language::Compile;
 use crate::memory::dragon;
@@ -19,12 +19,16 @@ pub(super) fn statement(word: &str) -> Option<Compile> {
         "CLOAD" => |c| {
             let memory = c.eat("M");
             c.optional()?;
-            c.options(memory.into())?;
+            if memory {
+                c.options(&[Want::Address])?;
+            }
             c.call(if memory { cloadm } else { cload })
         },
         "CSAVE" => |c| {
             if c.eat("M") {
-                return c.expressions(4).and_then(|()| c.call(save_memory));
+                return c
+                    .arguments(&[Want::Text, Want::Address, Want::Address, Want::Address])
+                    .and_then(|()| c.call(save_memory));
             }
             c.optional()?;
             c.eat_all(&[",", "A"]);

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{find, listing, load_memory, replace_program, save_memory, save_program};
-use crate::compile::Compiler;
+use crate::compile::{Compiler, Want};
 use crate::error::{Error, Result};
 use crate::language::Compile;
 use crate::vm::{Flow, Vm};
@@ -32,12 +32,12 @@ pub(super) fn statement(c: &mut Compiler, word: &str) -> Option<Compile> {
         "MERGE" => |c| c.expression().and_then(|()| c.call(merge)),
         "BLOAD" => |c| {
             name_and_run(c)?;
-            c.options(1)?;
+            c.options(&[Want::Address])?;
             c.call(bload)
         },
         "CSAVE" => |c| {
             c.expression()?;
-            c.options(1)?;
+            c.options(&[Want::Byte])?;
             c.call(save_program)
         },
         "SAVE" => |c| {
@@ -46,8 +46,8 @@ pub(super) fn statement(c: &mut Compiler, word: &str) -> Option<Compile> {
             c.call(|vm| name(vm).and_then(|_| save_program(vm)).inspect(|_| vm.stop()))
         },
         "BSAVE" => |c| {
-            c.expressions(3)?;
-            c.options(1)?;
+            c.arguments(&[Want::Text, Want::Address, Want::Address])?;
+            c.options(&[Want::Address])?;
             c.call(|vm| name(vm).and_then(|_| save_memory(vm)))
         },
         "MOTOR" => |c| {

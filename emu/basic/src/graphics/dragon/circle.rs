@@ -5,7 +5,7 @@
 
 use super::figures::{coordinates, inked, place};
 use super::work;
-use crate::compile::Compiler;
+use crate::compile::{Compiler, Want};
 use crate::cost::Cost;
 use crate::error::Result;
 use crate::graphics::{Canvas, Point, further};
@@ -24,8 +24,8 @@ pub(super) fn circle(c: &mut Compiler) -> Result {
     c.eat("@");
     coordinates(c)?;
     c.expect(",")?;
-    c.expression()?;
-    c.options(1)?;
+    c.argument(Want::Address)?;
+    c.options(&[Want::Byte])?;
     for _ in ["ratio", "start", "end"] {
         further(c)?;
     }

@@ -2,7 +2,7 @@
 
 use super::canvas::{DragonCanvas, pattern};
 use super::work;
-use crate::compile::Compiler;
+use crate::compile::{Compiler, Want};
 use crate::cost::Cost;
 use crate::error::Result;
 use crate::graphics::draw::Pen;
@@ -10,10 +10,12 @@ use crate::graphics::paint::Painter;
 use crate::graphics::{Canvas, Figure, Point, further};
 use crate::vm::{Flow, Vm};
 
+const POINT: &[Want] = &[Want::Address, Want::Byte];
+
 /// Compiles `(x,y)` into two arguments.
 pub(super) fn coordinates(c: &mut Compiler) -> Result {
     c.charge(Cost::Coordinates, 1);
-    c.bracketed(2)
+    c.tuple(POINT)
 }
 
 /// Compiles `(x,y)-(x,y)`, of which the first point may be left out, into four arguments.
@@ -56,7 +58,7 @@ pub(super) fn set_position(vm: &mut Vm, point: Point) {
 pub(super) fn pset(c: &mut Compiler, default_colour: u16) -> Result {
     c.charge(Cost::Coordinates, 1);
     c.expect("(")?;
-    c.expressions(2)?;
+    c.arguments(POINT)?;
     further(c)?;
     c.expect(")")?;
     c.constant(default_colour);
@@ -97,7 +99,7 @@ pub(super) fn line(c: &mut Compiler) -> Result {
 pub(super) fn paint(c: &mut Compiler) -> Result {
     c.eat("@");
     coordinates(c)?;
-    c.options(2)?;
+    c.options(&[Want::Byte; 2])?;
     c.call(|vm| {
         let mut seed = Point::default();
         if vm.phase() == 0 {

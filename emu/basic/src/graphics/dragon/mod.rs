@@ -10,6 +10,7 @@ mod screen;
 pub(crate) use screen::started;
 
 use super::draw::draw;
+use crate::compile::Want;
 use crate::language::Compile;
 
 /// The workspace. A colour is kept as two bits, and a pattern is a byte full of one colour.
@@ -53,8 +54,8 @@ pub(super) fn statement(word: &str) -> Option<Compile> {
         "DRAW" => |c| c.expression().and_then(|()| c.call(draw::<figures::DragonPen>)),
         "GET" => rectangles::get,
         "PUT" => rectangles::put,
-        "SET" => |c| c.bracketed(3).and_then(|()| c.call(blocks::set)),
-        "RESET" => |c| c.bracketed(2).and_then(|()| c.call(blocks::reset)),
+        "SET" => |c| c.tuple(&[Want::Byte; 3]).and_then(|()| c.call(blocks::set)),
+        "RESET" => |c| c.tuple(&[Want::Byte; 2]).and_then(|()| c.call(blocks::reset)),
         _ => return None,
     })
 }
@@ -62,7 +63,7 @@ pub(super) fn statement(word: &str) -> Option<Compile> {
 pub(super) fn function(word: &str) -> Option<Compile> {
     Some(match word {
         "PPOINT" => |c| figures::coordinates(c).and_then(|()| c.call(figures::point)),
-        "POINT" => |c| c.bracketed(2).and_then(|()| c.call(blocks::point)),
+        "POINT" => |c| c.tuple(&[Want::Byte; 2]).and_then(|()| c.call(blocks::point)),
         _ => return None,
     })
 }

@@ -8,7 +8,7 @@ use super::canvas::MsxCanvas;
 use super::figures::{coordinates, inked, load, visit, wrapped};
 use super::work;
 use crate::Dialect;
-use crate::compile::Compiler;
+use crate::compile::{Compiler, Want};
 use crate::cost::Cost;
 use crate::error::{Error, Result};
 use crate::graphics::{Canvas, Figure, Point};
@@ -41,8 +41,8 @@ pub(super) fn circle(c: &mut Compiler) -> Result {
     c.eat("@");
     coordinates(c)?;
     c.expect(",")?;
-    c.expression()?;
-    c.options(4)?;
+    c.argument(Want::Integer)?;
+    c.options(&[Want::Byte, Want::Number, Want::Number, Want::Number])?;
     c.call(|vm| {
         visit(vm, 0)?;
         let radius = vm.integer(3)?;

@@ -2,7 +2,7 @@
 
 use super::canvas::MsxCanvas;
 use super::work;
-use crate::compile::Compiler;
+use crate::compile::{Compiler, Want};
 use crate::cost::Cost;
 use crate::error::{Error, Result};
 use crate::graphics::draw::Pen;
@@ -14,7 +14,7 @@ use crate::vm::{Flow, Vm};
 pub(super) fn coordinates(c: &mut Compiler) -> Result {
     c.charge(Cost::Coordinates, 1);
     c.flag("STEP");
-    c.bracketed(2)
+    c.tuple(&[Want::Integer; 2])
 }
 
 /// The point that three arguments give.
@@ -54,7 +54,7 @@ pub(super) fn inked(vm: &mut Vm, index: usize, default: u16) -> Result<MsxCanvas
 
 pub(super) fn pset(c: &mut Compiler, default_colour: u16) -> Result {
     coordinates(c)?;
-    c.options(1)?;
+    c.options(&[Want::Byte])?;
     c.constant(default_colour as i16);
     c.call(|vm| {
         let point = visit(vm, 0)?;
@@ -92,7 +92,7 @@ pub(super) fn line(c: &mut Compiler) -> Result {
     }
     c.expect("-")?;
     coordinates(c)?;
-    c.options(1)?;
+    c.options(&[Want::Byte])?;
     Figure::compile(c)?;
     c.call(|vm| {
         let (from, to) = (visit(vm, 0)?, visit(vm, 3)?);
@@ -104,7 +104,7 @@ pub(super) fn line(c: &mut Compiler) -> Result {
 pub(super) fn paint(c: &mut Compiler) -> Result {
     c.eat("@");
     coordinates(c)?;
-    c.options(2)?;
+    c.options(&[Want::Byte; 2])?;
     c.call(|vm| {
         if vm.phase() == 0 {
             let point = visit(vm, 0)?;

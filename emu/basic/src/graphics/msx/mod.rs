@@ -9,7 +9,7 @@ mod sprites;
 pub(crate) use screen::charge_text;
 
 use super::draw::draw;
-use crate::compile::Compiler;
+use crate::compile::{Compiler, Want};
 use crate::error::Result;
 use crate::language::Compile;
 
@@ -53,7 +53,9 @@ pub(super) fn statement(c: &mut Compiler, word: &str) -> Option<Compile> {
     Some(match word {
         "SCREEN" => screen::screen,
         "COLOR" => screen::colour,
-        "VPOKE" => |c| c.expressions(2).and_then(|()| c.call(screen::vpoke)),
+        "VPOKE" => {
+            |c| c.arguments(&[Want::Integer, Want::Byte]).and_then(|()| c.call(screen::vpoke))
+        }
         "VDP" => |c| assignment(c).and_then(|()| c.call(screen::set_register)),
         "BASE" => |c| assignment(c).and_then(|()| c.call(screen::set_base)),
         "SPRITE" if c.eat("$") => |c| assignment(c).and_then(|()| c.call(sprites::set_pattern)),
@@ -70,12 +72,12 @@ pub(super) fn statement(c: &mut Compiler, word: &str) -> Option<Compile> {
 
 pub(super) fn function(word: &str) -> Option<Compile> {
     Some(match word {
-        "VPEEK" => |c| c.bracketed(1).and_then(|()| c.call(screen::vpeek)),
-        "VDP" => |c| c.bracketed(1).and_then(|()| c.call(screen::register)),
-        "BASE" => |c| c.bracketed(1).and_then(|()| c.call(screen::base)),
+        "VPEEK" => |c| c.bracketed().and_then(|()| c.call(screen::vpeek)),
+        "VDP" => |c| c.bracketed().and_then(|()| c.call(screen::register)),
+        "BASE" => |c| c.bracketed().and_then(|()| c.call(screen::base)),
         "SPRITE" => |c| {
             c.expect("$")?;
-            c.bracketed(1)?;
+            c.bracketed()?;
             c.call(sprites::pattern)
         },
         "POINT" => figures::point,
@@ -85,7 +87,7 @@ pub(super) fn function(word: &str) -> Option<Compile> {
 
 /// `(index) = value`.
 fn assignment(c: &mut Compiler) -> Result {
-    c.bracketed(1)?;
+    c.bracketed()?;
     c.expect("=")?;
     c.expression()
 }

@@ -3,7 +3,7 @@
 use super::figures::{coordinates, visit};
 use super::screen::{read, write};
 use super::work;
-use crate::compile::Compiler;
+use crate::compile::{Compiler, Want};
 use crate::cost::Cost;
 use crate::error::{Error, Result};
 use crate::graphics::up_to;
@@ -49,14 +49,14 @@ pub(super) fn set_pattern(vm: &mut Vm) -> Result<Flow> {
 }
 
 pub(super) fn put(c: &mut Compiler) -> Result {
-    c.expression()?;
+    c.argument(Want::Byte)?;
     c.expect(",")?;
     if c.sees(",") {
         (0..3).for_each(|_| c.missing())
     } else {
         coordinates(c)?
     }
-    c.options(2)?;
+    c.options(&[Want::Byte; 2])?;
     c.call(|vm| {
         need_sprites(vm)?;
         let plane = up_to(vm, 0, 31)?;
