@@ -27,7 +27,7 @@ const MSX: &[&str] = &[
     "COLOR {{0..15}|{0..15},{0..15}|,,{0..15}}:PRINT VDP(7);PEEK(&HF3EA)",
     "LOCATE {{0..45}|,{0..25}|{0..39},{0..23}|,,{0..1}}:PRINT CSRLIN;POS(0);",
     "PRINT CHR$({{7..13}|{28..31}|127|{0..6}|{14..26}});{T};",
-    "PRINT CHR$(27);\"{A|B|C|D|E|H|J|K|L|M|j|l|Y{!|$|,}{ |(|9}|x4|y4}\";{T};",
+    "PRINT CHR$(27);\"{A|B|C|D|E|H|J|K|L|M|j|l|Y{!|$|,}{#|(|9}|x4|y4}\";{T};",
     "PRINT CHR$(1);CHR$({65..95});CHR$({128..254})",
     "A=BASE(5*PEEK(&HFCAF)):VPOKE A+{0..700},{33..126}:PRINT VPEEK(A+{0..99})",
     "PRINT BASE({0..19});VDP({0..7})",
@@ -75,7 +75,7 @@ const DRAGON: &[&str] = &[
     "{AUDIO ON|AUDIO OFF}",
     "{PRINT#0,{N}|CLOSE|CLOSE#-1|PRINT#-1,{N}|PRINT EOF(-1)|OPEN\"O\",#0,\"A\"}",
     "TIMER={B}:A=INT(TIMER/1000)",
-    "POKE 20000,57:{EXEC 20000|DEF USR{|0|1}=20000:PRINT USR{|0|01}({N})}",
+    "POKE 15000,57:{EXEC 15000|DEF USR{|0|1}=15000:PRINT USR{|0|01}({N})}",
     "{DEL 910|RENUM|RENUM 1000,900,5|NEW}",
 ];
 

@@ -47,13 +47,11 @@ fn define(vm: &mut Vm) -> Result<Flow> {
     redraw(vm, FNKSB, shown)
 }
 
-/// Control codes show as spaces.
+/// Control codes show as spaces, and so does the padding.
 fn list(vm: &mut Vm) -> Result<Flow> {
     for key in 1..=10 {
         let string: [u8; STRING_SIZE] = vm.ram().array(address(key));
-        let shown = string.iter().take_while(|&&code| code != 0);
-        let shown = shown.map(|&code| if code == GRAPHIC_HEADER { code } else { code.max(b' ') });
-        let shown: Vec<u8> = shown.collect();
+        let shown = string.map(|code| if code == GRAPHIC_HEADER { code } else { code.max(b' ') });
         vm.charge(Cost::KeyListed, 1);
         vm.print(&shown);
         vm.print_new_line();
