@@ -55,6 +55,8 @@ pub(crate) enum Load {
 pub(crate) struct Landmarks {
     /// Built in: where the kernel hands over to BASIC, and where BASIC's calls return.
     pub gate: Option<u16>,
+    /// Built in: where the kernel asks BASIC whether an address that it has no code at is a routine.
+    pub door: Option<u16>,
     /// Built in: where the kernel goes for something that it lacks; see [`Board::lacking`].
     pub lacking: Option<u16>,
     /// Stock: a line starts here, with its number in the named register.

@@ -76,6 +76,8 @@ pub(crate) enum Error {
     InputPastEnd,
     /// An error by the dialect's own code.
     Code(u8),
+    /// The same from machine code, which has been past the hooks for errors.
+    Raised(u8),
     /// The user broke in. No handler catches it.
     Break,
     /// The program needs something that this BASIC lacks; `Vm::lacking` has named it.
@@ -129,7 +131,7 @@ impl Error {
             Self::FileAlreadyOpen => (54, 38),
             Self::FileNotOpen => (59, 46),
             Self::InputPastEnd => (55, 48),
-            Self::Code(code) => (code, code),
+            Self::Code(code) | Self::Raised(code) => (code, code),
         };
         if dialect == Dialect::Msx { msx } else { dragon }
     }

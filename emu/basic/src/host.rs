@@ -44,6 +44,16 @@ pub trait Peripherals {
 }
 
 impl Host<'_> {
+    /// The same parts, for a shorter time.
+    pub(crate) fn lend(&mut self) -> Host<'_> {
+        Host {
+            cpu: self.cpu,
+            bus: self.bus,
+            peripherals: self.peripherals,
+            may_pass: self.may_pass,
+        }
+    }
+
     /// See [`Peripherals::read_now`].
     #[inline]
     pub fn read(&mut self, address: u16) -> u8 {

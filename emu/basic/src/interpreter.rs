@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use retick_cpu::Cycles;
+
 use crate::compile::Code;
 use crate::cost::{ITEMS, Item, Table, Work};
 use crate::memory::Ram;
-use crate::vm::{Mode, State, Vm};
+use crate::vm::{Mode, Routine, State, Vm};
 use crate::{Dialect, Host, Leave, Step, TapeFile};
 
 /// The interpreter. Like the machine around it, it is a plain value.
@@ -31,16 +33,50 @@ impl Basic {
     /// kernel's gate, and whatever is called returns there.
     #[inline]
     pub fn step<'a>(&'a mut self, host: Host<'a>, leave: Leave) -> Step {
-        if let Mode::Compile(address) = self.state.mode {
-            self.compile(&host, address);
+        if let Mode::Compile(_) | Mode::CompileDirect(_) = self.state.mode {
+            self.compile(&host);
         }
         Vm::new(self.dialect, host, &self.code, self.costs, &mut self.state).step(leave)
     }
 
+    /// With the CPU at the kernel's door, starts on the routine that machine code has called, if
+    /// it is one of BASIC's. Steps at the gate finish it, and the last gives `debt` back.
+    pub fn serve(&mut self, mut host: Host, debt: Cycles) -> Option<Step> {
+        let (dialect, sp) = (self.dialect, host.cpu.position().sp);
+        let after_trap = dialect.word(host.bus.memory.peek_array(sp));
+        let routine = Routine::at(dialect, after_trap.wrapping_sub(1))?;
+        if self.code.ops.is_empty() {
+            self.code = Arc::new(self.code_with(&host, dialect.direct_buffer()));
+            self.state.found = vec![None; self.code.names.len()];
+        }
+        let mut vm = Vm::new(dialect, host.lend(), &self.code, self.costs, &mut self.state);
+        let (step, fragment) = match vm.admit(routine, debt) {
+            Ok(fragment) => (vm.conclude(Ok(None)), fragment),
+            Err(error) => (vm.conclude(Err(error)), None),
+        };
+        if let Some(fragment) = fragment {
+            let depth = self.state.callers.len();
+            let code = Arc::make_mut(&mut self.code);
+            let (pc, names) = code.append(Ram::of(dialect, &host.bus.memory), &fragment, depth);
+            self.state.found.truncate(names);
+            self.state.found.resize(code.names.len(), None);
+            (self.state.mode, self.state.pc) = (Mode::Running, pc);
+        }
+        Some(step)
+    }
+
+    fn code_with(&self, host: &Host, direct: u16) -> Code {
+        Code::new(Ram::of(self.dialect, &host.bus.memory), direct, self.state.tally.is_some())
+    }
+
     #[cold]
-    fn compile(&mut self, host: &Host, address: u16) {
-        let ram = Ram::of(self.dialect, &host.bus.memory);
-        let code = Code::new(ram, self.dialect.direct_buffer(), self.state.tally.is_some());
+    fn compile(&mut self, host: &Host) {
+        let (address, direct) = match self.state.mode {
+            Mode::Compile(address) => (address, self.dialect.direct_buffer()),
+            Mode::CompileDirect(address) => (address, address),
+            _ => return,
+        };
+        let code = self.code_with(host, direct);
         self.state.enter(&self.code, &code, address);
         self.code = Arc::new(code);
     }

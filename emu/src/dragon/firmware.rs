@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use retick_basic::Dialect;
 use retick_cpu::{Memory, Privacy};
 
 use super::entries::PRIVACY;
@@ -22,7 +23,8 @@ pub const TIMER: u16 = 0x0112;
 pub const ROLLOVER: u16 = 0x0152;
 
 const BUILT_IN: Landmarks = Landmarks {
-    gate: Some(0x8040),
+    gate: Some(Dialect::Dragon.gate()),
+    door: Some(0x8055),
     lacking: Some(0x8043),
     line: None,
     statement: None,
@@ -33,6 +35,7 @@ const BUILT_IN: Landmarks = Landmarks {
 /// The error is the documented entry that comes after the program's own hooks have had it.
 const STOCK: Landmarks = Landmarks {
     gate: None,
+    door: None,
     lacking: None,
     line: Some((0x84BF, "d")),
     statement: Some(0x019A),

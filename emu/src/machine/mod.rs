@@ -160,8 +160,16 @@ impl Machine {
         let marks = self.landmarks;
         let line = marks.line.map(|(address, _)| address).filter(|_| !probes.lines.is_empty());
         let statement = marks.statement.filter(|_| probes.statements);
-        let own =
-            [marks.gate, marks.lacking, marks.prompt, marks.error, line, statement, self.entry];
+        let own = [
+            marks.gate,
+            marks.door,
+            marks.lacking,
+            marks.prompt,
+            marks.error,
+            line,
+            statement,
+            self.entry,
+        ];
         let traps = &mut self.board.host().bus.traps;
         traps.breakpoints = own.into_iter().flatten().collect();
         traps.breakpoints.merge(&probes.instructions);
@@ -266,9 +274,26 @@ impl Machine {
             interpreter.line_reported_at = Some(now);
             return Some(Event::Line(number));
         }
+        self.settle(step);
+        self.probes.statements.then_some(Event::Statement)
+    }
+
+    /// At the door, lets BASIC start on the routine that was called, and says whether it has one.
+    fn serve(&mut self) -> bool {
+        let interpreter = self.interpreter.as_mut();
+        let step = interpreter.and_then(|it| it.basic.serve(self.board.host(), it.debt));
+        step.map(|step| self.settle(step)).is_some()
+    }
+
+    /// Notes what a step of BASIC has left to pay and to report.
+    #[inline]
+    fn settle(&mut self, step: Step) {
+        let (Some(interpreter), now) = (&mut self.interpreter, self.board.now()) else { return };
         interpreter.debt = CYCLE;
         let Resume { pc, sp } = self.board.position();
-        if let Some(gate) = self.landmarks.gate.filter(|&gate| gate != pc) {
+        if let Some(gate) =
+            self.landmarks.gate.filter(|&gate| gate != pc && gate == self.board.peek_word(sp))
+        {
             self.returns.basic = Some(Resume { pc: gate, sp: sp.wrapping_add(2) });
         }
         match step {
@@ -278,7 +303,6 @@ impl Machine {
             Step::Error(message) => self.basic_error(now, message),
             Step::Prompt => self.prompt(now),
         }
-        self.probes.statements.then_some(Event::Statement)
     }
 
     fn breakpoint(&mut self, address: u16) -> Option<Event> {
@@ -288,6 +312,9 @@ impl Machine {
         }
         let (marks, here) = (self.landmarks, Some(address));
         let in_firmware = self.board.firmware_at(address);
+        if in_firmware && here == marks.door && self.serve() {
+            return None;
+        }
         let cartridge = self.status == Status::Booting && !in_firmware;
         if here == self.entry && cartridge {
             self.status = Status::Running;

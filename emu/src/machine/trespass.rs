@@ -11,6 +11,8 @@ use crate::board::Board;
 
 /// The most stack depths at which an interrupt of the kernel is remembered.
 const DEPTHS: usize = 64;
+/// The bytes of stack that the kernel uses to call a hook for BASIC.
+const RELAY_DEPTH: u16 = 6;
 
 /// How a kernel calls a program's hooks.
 #[derive(Debug)]
@@ -22,6 +24,8 @@ pub(crate) struct Hooks {
     pub unset: u8,
     /// The opcode that calls one, before its address.
     pub call: u8,
+    /// The kernel's code that calls whichever hook BASIC names.
+    pub relay: Range<u16>,
     /// Whether three bytes end with a call of any kind.
     pub ends_with_call: fn([u8; 3]) -> bool,
 }
@@ -61,6 +65,10 @@ impl Returns {
         if before[0] == hooks.call && hooks.area.contains(&callee) {
             // A hook may take itself out before it returns, or pop the address and jump to it.
             return returned || is_set(callee);
+        }
+        let just_under = self.basic.is_some_and(|it| it.sp.wrapping_sub(here.sp) <= RELAY_DEPTH);
+        if hooks.relay.contains(&here.pc) && (hooks.ends_with_call)(before) && just_under {
+            return true;
         }
         // Or it may drop the address, and return in place of the routine that called it.
         returned

@@ -9,10 +9,7 @@ use super::firmware::KERNEL;
 use crate::machine::Hooks;
 
 /// The entries that are not in the BIOS's jump table.
-const ENTRIES: &[u16] = &[
-    0x0000, 0x0BF2, 0x2F8A, 0x2F99, 0x4055, 0x406D, 0x406F, 0x409B, 0x411F, 0x4601, 0x475A, 0x629A,
-    0x73AC,
-];
+const ENTRIES: &[u16] = &[0x0000, 0x0BF2, 0x4055, 0x406D, 0x406F, 0x4666, 0x475A];
 
 const JUMP_TABLE: Range<u16> = 0x0001..0x015C;
 /// The routines in RAM that reach other slots.
@@ -28,6 +25,7 @@ pub(super) const HOOKS: Hooks = Hooks {
     size: 5,
     unset: 0xC9,
     call: CALL,
+    relay: 0x3F40..0x3F60,
     // CALL, CALL cc and RST.
     ends_with_call: |[first, _, last]| first == CALL || first & 0xC7 == 0xC4 || last & 0xC7 == 0xC7,
 };

@@ -89,8 +89,12 @@ impl Firmware {
     fn built_in(region: Region) -> Self {
         let mut image = KERNEL.to_vec();
         image[IDBYT0] |= u8::from(region == Region::Pal) << 7;
-        let landmarks =
-            Landmarks { gate: Some(0x4000), lacking: Some(0x4003), ..Landmarks::default() };
+        let landmarks = Landmarks {
+            gate: Some(Dialect::Msx.gate()),
+            door: Some(0x3F15),
+            lacking: Some(0x4003),
+            ..Landmarks::default()
+        };
         Self { image: image.into(), landmarks, privacy: Some(&PRIVACY) }
     }
 }

@@ -67,6 +67,7 @@ fn what_is_lacking_is_named_with_its_line_and_no_handler_hides_it() {
     ] {
         let (ended, _) = Bench::new(crate::built_in(machine)).finish(listing);
         let retick_emu::Status::Failed(fault) = ended.status() else { panic!("{listing} ran") };
-        assert!(fault.to_string().ends_with(message), "{fault}");
+        let expected = format!("The built-in BASIC lacks {message}: use a stock ROM with --rom");
+        assert_eq!(fault.to_string(), expected);
     }
 }

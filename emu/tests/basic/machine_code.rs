@@ -1,15 +1,47 @@
-//! The routines of MSX BASIC that machine code calls.
+//! Machine code that calls BASIC's routines, reads its own arguments, and adds statements.
 
-use crate::controls::assert_prints;
+use crate::Bench;
 
-/// Asserts what `program` prints, with this machine code as its USR.
+/// Lines 1 and 2 of a listing, which put code where [`assert_with_code`] says and clear the screen.
+pub fn loader(machine: &str, code: &str) -> String {
+    let (start, usr) =
+        if machine == "msx" { ("&HD000", "KEY OFF:DEF USR") } else { ("&H7000", "DEF USR0") };
+    format!(
+        "1 C$=\"{}\"\n\
+         2 FOR I=0 TO LEN(C$)/2-1:POKE {start}+I,VAL(\"&H\"+MID$(C$,2*I+1,2)):NEXT:{usr}={start}:CLS\n",
+        code.replace(' ', "")
+    )
+}
+
+/// The rows of the screen that are not empty, with `|` between them.
+pub fn rows(machine: &retick_emu::Machine) -> String {
+    let screen = machine.screen();
+    let rows: Vec<_> = screen.iter().map(|row| row.trim()).filter(|row| !row.is_empty()).collect();
+    rows.join("|")
+}
+
+/// Asserts what a program prints on each firmware. The code is its USR, at `$D000` on the MSX and
+/// `$7000` on the Dragon.
+#[track_caller]
+pub fn assert_with_code(machine: &str, code: &str, program: &str, expected: &str) {
+    for bench in Bench::both(machine) {
+        let (mut ended, _) = bench.finish(loader(machine, code) + program);
+        ended.run_until(ended.now() + ended.timing().frames(10));
+        assert_eq!(rows(&ended), expected, "{program} on {}", bench.setup.firmware());
+    }
+}
+
+/// Asserts that the built-in firmware stops a program for want of something.
+#[track_caller]
+pub fn assert_lacks(machine: &str, code: &str, program: &str, what: &str) {
+    let (ended, _) = Bench::new(crate::built_in(machine)).finish(loader(machine, code) + program);
+    let message = format!("The built-in BASIC lacks {what}: use a stock ROM with --rom");
+    assert_eq!(*ended.status(), retick_emu::Status::Failed(retick_emu::Fault::Basic(message)));
+}
+
 #[track_caller]
 fn assert_with_usr(code: &str, program: &str, expected: &str) {
-    let loader = format!(
-        "1 C$=\"{code}\":FOR I=0 TO LEN(C$)/2-1:POKE &HD000+I,VAL(\"&H\"+MID$(C$,2*I+1,2)):NEXT\n\
-         2 DEF USR=&HD000\n"
-    );
-    assert_prints(&(loader + program), "", expected);
+    assert_with_code("msx", code, program, expected);
 }
 
 #[test]
@@ -43,4 +75,140 @@ fn machine_code_runs_the_program_again() {
     // JP $73AC, and the same in two steps. The first line clears the screen each time.
     assert_with_usr("C3AC73", twice, "0|Ok");
     assert_with_usr("CD9A62C30146", twice, "0|Ok");
+}
+
+#[test]
+fn machine_code_runs_text_of_its_own() {
+    // LD HL,text: JP NEWSTT, and then ":PRINT A:GOTO 5".
+    let code = "2106D0 C30146 3A 9141 3A 890E0500 000000";
+    assert_with_usr(code, "3 A=4:B=USR(0)\n4 PRINT 0\n5 PRINT 5", "4|5|Ok");
+}
+
+/// Points H.CMD at `$D000`, whose code is to start by dropping its return address.
+const CMD: &str = "3 POKE &HFE0E,0:POKE &HFE0F,&HD0:POKE &HFE0D,&HC3\n";
+
+#[test]
+fn a_statement_reads_numbers_and_assigns_to_a_variable() {
+    // CMD word,byte,variable% stores their sum.
+    let code = "F1 CD2F54 D5 CF2C CD1C52 E3 1600 19 E3 CF2C CDA45E C1 EB 71 23 70 EB C9";
+    let program = "4 DEF FNA(X)=X*2:FOR I=1 TO 2:CMD FNA(I)*500, 7 ,A%(I):PRINT A%(I):NEXT\n\
+                   5 IF I THEN CMD &H8001,LEN(\"A:B\"),B% ELSE PRINT 0\n6 PRINT B%\n\
+                   7 ON ERROR GOTO 9:CMD 1,256,B%:CMD 1;1:CMD 1,1,B%,1:CMD \"\":END\n\
+                   9 PRINT ERR;:RESUME NEXT";
+    assert_with_usr(code, &(CMD.to_owned() + program), "1007|2007|-32764|5  2  2  13|Ok");
+}
+
+#[test]
+fn a_string_outlives_a_collection_until_it_is_freed() {
+    // CMD string,number prints the string: FRMEVL twice, FRESTR of the first, and CHPUT.
+    let code = "F1 CD644C ED5BF8F7 D5 CF2C CD644C E3 22F8F7 3E03 3263F6 CDD067 \
+                46 23 5E 23 56 1A CDA200 13 10F9 E1 C9";
+    let program = "4 CLEAR 30:A$=\"AB\"+\"C\":FOR I=1 TO 3:CMD A$+STR$(I),FRE(\"\")+LEN(SPACE$(9))\n\
+                   5 NEXT:CMD A$,0:PRINT FRE(\"\")";
+    assert_with_usr(code, &(CMD.to_owned() + program), "ABC 1ABC 2ABC 3ABC 27|Ok");
+}
+
+#[test]
+fn an_argument_may_call_machine_code_that_calls_basic() {
+    // USR doubles with FRCINT and MAKINT. From $D007, CMD byte prints that character.
+    let code = "CD8A2F 29 C3992F F1 CD1C52 C3A200";
+    let program = "3 POKE &HFE0E,7:POKE &HFE0F,&HD0:POKE &HFE0D,&HC3:CMD USR(USR(16))+1:CMD 66";
+    assert_with_usr(code, program, "AB|Ok");
+}
+
+#[test]
+fn chrgtr_passes_a_number_whole() {
+    // Counts the characters to the end of the statement, and prints the count.
+    let code = "F1 0631 D7 2803 04 18FA 78 C3A200";
+    assert_with_usr(code, &format!("{CMD}4 CMD 256,58,1.5,1#:CMD A"), "71|Ok");
+}
+
+#[test]
+fn call_is_offered_to_each_statement_routine() {
+    // A header, and a routine that takes names that start with P: it prints PROCNM's second letter
+    // and the byte in brackets, by way of CALBAS.
+    let code =
+        "4142 0000 06D0 3A89FD FE50 37 C0 3A8AFD CDA200 CF28 DD211C52 CD5901 CDA200 CF29 B7 C9";
+    let program = "3 FOR I=0 TO 5:POKE &HC000+I,PEEK(&HD000+I):NEXT:POKE &HFCC9+3*16+3,32\n\
+                   4 CALL PA (66):_PC(60+8):CALL QA(1)";
+    assert_with_usr(code, program, "ABCD|Syntax error in 4|Ok");
+    assert_lacks("msx", "C9", "3 CALL PA", "CALL in 3");
+}
+
+#[test]
+fn a_device_routine_is_not_passed_over() {
+    let program = "3 POKE &HFCC9+17,64:OPEN \"COM:\" AS 1";
+    assert_lacks("msx", "C9", program, "a cartridge's DEVICE routine in 3");
+}
+
+#[test]
+fn hooks_make_functions() {
+    // ATTR$(byte) gives the byte as an integer. From $D010, CVI gives its string's length.
+    let code = "F1 D7 CF28 CD1C52 CF29 E5 EB CD992F E1 C9 F1 CDD067 6E 2600 C3992F";
+    let program = "3 POKE &HFE1D,0:POKE &HFE1E,&HD0:POKE &HFE1C,&HC3\n\
+                   4 POKE &HFE40,16:POKE &HFE41,&HD0:POKE &HFE3F,&HC3\n\
+                   5 PRINT 2*ATTR$((1+2)*CVI(\")\"+\"AB\"))-1;CVI(\"\")";
+    assert_with_usr(code, program, "17  0|Ok");
+}
+
+#[test]
+fn exec_reads_its_own_arguments() {
+    // EXEC a,word,(byte),variable stores their sum: $8C37 makes it a number, and that is copied.
+    let code = "BD89AA BD8E83 3410 BD89AA BD89A7 BD8E51 3510 3A 3410 BD89A4 BD89AA BD8A94 3506 3410 \
+                BD8C37 3510 DC4F C47F ED84 DC51 ED02 39";
+    let program = "3 FOR I=1 TO 2:EXEC &H7000,I*500, ( 7 ),A(I):PRINT A(I):NEXT\n\
+                   4 IF I THEN EXEC &H7000,1,(LEN(\"A:B\")),B ELSE PRINT 0\n5 PRINT B\n\
+                   6 EXEC &H7000,1,(256),B";
+    assert_with_code("dragon", code, program, "507|1007|4|?FC ERROR IN 6|OK");
+    assert_with_code("dragon", "39", "3 EXEC &H7000,1", "?SN ERROR IN 3|OK");
+}
+
+#[test]
+fn exec_reads_a_string_and_steps_through_the_text() {
+    // Passes one character, prints a string, and passes all the rest.
+    let code = "9D9F BD8887 BD8D9A A680 BDB54A 5A 26F8 9D9F 26FC 39";
+    let program = "3 A$=\"AB\":EXEC &H7000;A$+\"C\",X,Y:PRINT 1";
+    assert_with_code("dragon", code, program, "ABC 1|OK");
+}
+
+#[test]
+fn exec_goes_on_from_where_the_text_pointer_is_left() {
+    // Moves it to just before the second line after this one.
+    let code = "9EA6 AE01 301F 9FA6 39";
+    assert_with_code("dragon", code, "3 EXEC &H7000\n4 PRINT 4\n5 PRINT 5", "5|OK");
+    assert_lacks(
+        "dragon",
+        code,
+        "3 A=USR0(0)\n4 END",
+        "a way for USR to move the text pointer in 3",
+    );
+}
+
+#[test]
+fn the_dragons_functions_work_on_its_accumulator() {
+    let functions = "LOG 923C,SGN 9425,ABS 943E,INT 9499,SQR 9697,EXP 9713,COS 97CB,SIN 97D1,TAN 9816,\
+                     ATN 9877,FIX 9956";
+    let lines = (10..).zip(functions.split(',')).map(|(number, function)| {
+        let (word, address) = function.split_once(' ').unwrap();
+        format!("{number} DEF USR0=&H{address}:A=USR0(2.5):B={word}(2.5):PRINT A=B;\n")
+    });
+    let expected = ["-1"; 10].join(" ") + " -1";
+    for bench in Bench::both("dragon") {
+        let (ended, _) = bench.finish(format!("1 CLS\n{}", lines.clone().collect::<String>()));
+        assert!(rows(&ended).replace('|', "").starts_with(&expected), "{}", rows(&ended));
+    }
+    // MOVFM of the variable whose address is the argument.
+    let program = "3 A=-1.25:B=0:B=USR0(VARPTR(A)):PRINT B";
+    assert_with_code("dragon", "BD8B2D 1F01 7E93BF", program, "-1.25|OK");
+}
+
+#[test]
+fn the_dragons_second_table_of_words_is_followed() {
+    // A statement prints its token less $80 and a byte. From $700D, a function gives twice its
+    // token's low bits, plus the byte in its brackets.
+    let code = "8080 BDB54A 9D9F BD8E51 1F98 7EB54A 3404 BD89A7 BD8E51 EBE0 BD8C36 7E89A4";
+    let program = "3 POKE &H12A,1:POKE &H12D,&H70:POKE &H12E,0\n\
+                   4 POKE &H12F,1:POKE &H132,&H70:POKE &H133,15:P=PEEK(27)*256+PEEK(28)\n\
+                   5 POKE P-15,&HCE:POKE P-11,255:POKE P-10,&HA2\n6 X 1+YY(2):?1";
+    assert_with_code("dragon", code, program, "NG 1|OK");
 }

@@ -3,7 +3,9 @@
 mod cases;
 mod controls;
 mod deadline;
+mod hooks;
 mod machine_code;
+mod math_pack;
 mod shared;
 mod sound;
 mod timing;

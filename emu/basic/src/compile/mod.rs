@@ -5,12 +5,14 @@
 //! raises it when it is reached.
 
 mod expression;
+mod fragment;
 pub(crate) mod op;
 mod parser;
 mod want;
 
 use std::ops::Range;
 
+pub(crate) use fragment::{Fragment, Source};
 use op::{After, Op, Pc, Skipped, Statement};
 pub(crate) use parser::Compiler;
 pub(crate) use want::{Known, Want};
@@ -46,8 +48,8 @@ pub(crate) struct Function {
     pub cost: u32,
 }
 
-/// A compiled program and direct line. It never changes, so clones of a machine share it.
-#[derive(Debug, Default)]
+/// A compiled program and direct line. Clones of a machine share it, until one appends a fragment.
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Code {
     pub ops: Vec<Op>,
     pub numbers: Vec<Number>,
@@ -62,12 +64,17 @@ pub(crate) struct Code {
     starts: Vec<(u16, Pc)>,
     /// The parts of each [`Statement::cost`], each with the operation that it comes before.
     charges: Vec<(Pc, u32)>,
+    /// Whether each statement is first offered to the hook for that.
+    pub hooked: bool,
+    /// The fragments that have been appended, innermost last.
+    marks: Vec<fragment::Mark>,
 }
 
 impl Code {
     /// Compiles the program, and the direct line at `direct`. With `counting`, costs stay apart.
     pub fn new(ram: Ram, direct: u16, counting: bool) -> Self {
         let mut compiler = Compiler::new(ram, counting);
+        compiler.code.hooked = ram.is_hooked(ram.dialect.statement_hooks()[1]);
         let mut end = ram.word(ram.workspace().program);
         for line in ram.lines() {
             let (number, address) = (line.number, line.address);
@@ -79,7 +86,7 @@ impl Code {
         let text = ram.slice(direct, 320);
         let len = ram.dialect.line_len(text);
         compiler.line(DIRECT, direct, &text[..len]);
-        compiler.end(direct + len as u16 + 1);
+        compiler.end(direct.saturating_add(len as u16 + 1));
         let mut code = compiler.code;
         code.starts.sort_unstable();
         code.disordered = !code.lines.is_sorted_by_key(|line| line.number);
@@ -158,6 +165,7 @@ impl<'a> Compiler<'a> {
         let mut after = After::LineNumber;
         loop {
             self.begin(after);
+            language::extensions::before_statement(self);
             let outcome = if after == After::Colon && self.eat("ELSE") {
                 self.charge_skipping(self.at..tokens.len());
                 onward.push((self.emit(Op::Jump(0)), 0));

@@ -11,6 +11,7 @@ use crate::memory::msx;
 use crate::number::Number;
 use crate::text::list::constant;
 use crate::text::tokens::{Piece, tag};
+use crate::vm::hooks::Moment;
 use crate::vm::{Flow, Vm};
 use crate::{Dialect, Listing, ProgramLine};
 
@@ -86,6 +87,7 @@ fn trace(c: &mut Compiler, on: bool) -> Result {
 fn list(vm: &mut Vm) -> Result<Flow> {
     vm.check_break()?;
     if vm.phase() == 0 {
+        vm.refuse(Moment::Listing)?;
         let first = *range_argument(vm).start();
         vm.state.cursor = vm.code.lines.partition_point(|line| line.number < first) as u16;
     }

@@ -109,6 +109,7 @@ pub(super) fn channel(c: &mut Compiler, select: Native) -> Result<bool> {
 
 /// An argument that is a file's number.
 fn file_number(vm: &mut Vm, index: usize) -> Result<i16> {
+    vm.refuse(crate::vm::hooks::Moment::File)?;
     if vm.is_msx() {
         let number = vm.byte(index)?;
         return if number <= vm.peek(msx::MAXFIL) {
@@ -154,7 +155,7 @@ fn open_msx(vm: &mut Vm) -> Result<Flow> {
             (b"CAS", false) => Ok(Device::Recorder),
             (b"CAS", true) => Ok(Device::Reader(crate::tape::open(vm, name)?, 0)),
             (b"LPT", false) => Err(vm.lacking("a printer")),
-            _ => Err(Error::BadFileName),
+            _ => Err(super::extensions::unknown_device(vm)),
         }
     })
 }
@@ -174,6 +175,7 @@ fn open_dragon(vm: &mut Vm) -> Result<Flow> {
 
 fn close(vm: &mut Vm) -> Result<Flow> {
     let number = vm.optional(0, file_number)?;
+    vm.notify_closing();
     vm.state.files.retain(|file| number.is_some_and(|number| file.number != number));
     Ok(Flow::Done)
 }

@@ -10,7 +10,7 @@ use crate::memory::msx;
 use crate::memory::tables::Type;
 use crate::number::{Kind, Number};
 use crate::text::tokens::data_len;
-use crate::vm::{Flow, Frame, Loop, Vm};
+use crate::vm::{Flow, Frame, Loop, Vm, hooks};
 
 pub(super) fn statement(c: &mut Compiler, word: &str) -> Option<Compile> {
     Some(match word {
@@ -164,10 +164,15 @@ fn next(c: &mut Compiler) -> Result {
 
 /// The program or the direct line has no more statements.
 pub(crate) fn run_off(vm: &mut Vm) -> Result {
+    if vm.phase() == 0 && vm.is_hooked(vm.dialect.statement_hooks()[0]) {
+        vm.call_between(vm.code.address_of(vm.state.pc).wrapping_sub(1));
+        return Ok(());
+    }
     if vm.is_msx() && vm.state.line != DIRECT && vm.peek(msx::ONEFLG) != 0 {
         return Err(Error::NoResume);
     }
     vm.note_stop(vm.state.pc);
+    vm.notify(hooks::PRGE, 0);
     vm.stop();
     Ok(())
 }
@@ -177,6 +182,7 @@ fn end(vm: &mut Vm) -> Result<Flow> {
         vm.poke(msx::ONEFLG, 0);
     }
     vm.state.files.clear();
+    vm.notify_closing();
     vm.note_stop(vm.state.pc);
     vm.stop();
     Ok(Flow::Done)

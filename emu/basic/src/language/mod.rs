@@ -21,6 +21,7 @@
 mod data;
 mod editing;
 pub(crate) mod errors;
+pub(crate) mod extensions;
 pub(crate) mod files;
 pub(crate) mod flow;
 mod input;
@@ -28,7 +29,7 @@ mod joystick;
 pub(crate) mod line_editor;
 mod maths;
 mod print;
-mod strings;
+pub(crate) mod strings;
 mod system;
 mod user_functions;
 mod using;
@@ -39,7 +40,7 @@ pub(crate) use crate::controls::events::{
     cleared, event_is_due, event_returned, take_event, traps_stop,
 };
 use crate::error::{Error, Result};
-use crate::vm::{Flow, Vm};
+use crate::vm::Vm;
 pub(crate) use user_functions::parameter;
 
 /// Compiles the rest of a statement or function, whose first word has been passed.
@@ -93,12 +94,19 @@ pub(crate) fn started(vm: &mut Vm) {
 
 /// Compiles the statement that comes next.
 pub(crate) fn statement(c: &mut Compiler) -> Result {
-    match c.ahead() {
-        [b'_', ..] if c.is_msx() => lacking(c, &[c.dialect.token("CALL")]),
-        [] | [0..0x80, ..] => variables::assignment(c),
-        token => {
-            let last = c.dialect.token(if c.is_msx() { "LOCATE" } else { "RENUM" });
-            dispatch(c, STATEMENTS, token[0] <= last)
+    let token = c.ahead();
+    if c.is_msx() && (c.eat("_") || c.eat("CALL")) {
+        return extensions::call(c);
+    }
+    let last = c.dialect.token(if c.is_msx() { "LOCATE" } else { "RENUM" });
+    match (token, c.word()) {
+        ([] | [0..0x80, ..], _) => variables::assignment(c),
+        ([..=0xFE, ..], None) if !c.is_msx() => extensions::added_statement(c),
+        (_, None) => Err(Error::Syntax),
+        (_, Some(word)) => {
+            c.eat_word(word);
+            extensions::after_word(c, word);
+            dispatch(c, STATEMENTS, (word, token), token[0] <= last)
         }
     }
 }
@@ -106,37 +114,30 @@ pub(crate) fn statement(c: &mut Compiler) -> Result {
 /// Compiles the function that comes next.
 pub(crate) fn function(c: &mut Compiler) -> Result {
     let words = ["ATTR$", "DSKI$", "POINT", "PLAY", "SPRITE", "VDP", "BASE"];
-    let known = c.ahead()[0] == 0xFF || c.is_msx() && c.word().is_some_and(|w| words.contains(&w));
-    dispatch(c, FUNCTIONS, known)
+    match (c.ahead(), c.word()) {
+        (&[0xFF, code @ 0x80..=0xFF, ..], None) if !c.is_msx() => {
+            extensions::added_function(c, code)
+        }
+        (_, None) => Err(Error::Syntax),
+        (token, Some(word)) => {
+            let known = token[0] == 0xFF || c.is_msx() && words.contains(&word);
+            c.eat_word(word);
+            dispatch(c, FUNCTIONS, (word, token), known)
+        }
+    }
 }
 
-/// `known` says whether the stock ROM takes the next word in this position.
-fn dispatch(c: &mut Compiler, areas: &[Lookup], known: bool) -> Result {
-    let token = c.ahead();
-    let word = c.word().ok_or(Error::Syntax)?;
-    c.eat_word(word);
+/// Compiles what follows a word, given with its token. `known` says whether the stock ROM takes
+/// that word in this position.
+fn dispatch(
+    c: &mut Compiler,
+    areas: &[Lookup],
+    (word, token): (&'static str, &[u8]),
+    known: bool,
+) -> Result {
     match areas.iter().find_map(|lookup| lookup(c, word)) {
         Some(compile) => compile(c),
-        None if known && word != "DEF" => lacking(c, token),
+        None if known && word != "DEF" => extensions::lacking(c, word, token),
         None => Err(Error::Syntax),
     }
-}
-
-/// Compiles an error that names the word that starts `token`.
-fn lacking(c: &mut Compiler, token: &[u8]) -> Result {
-    fn raise(vm: &mut Vm) -> Result<Flow> {
-        let word = vm.dialect.keyword(&(vm.constant(0) as u16).to_le_bytes());
-        // Programs look for a disk or an extension by handling the error that its absence gives.
-        let handled = vm.is_msx() && errors::has_handler(vm);
-        Err(match word.map(|(word, _)| word) {
-            Some(word @ ("LPRINT" | "LLIST")) => vm.lacking(word),
-            None | Some("MAX") => Error::Syntax,
-            Some("CALL") if handled => Error::Syntax,
-            Some(_) if handled => Error::IllegalFunctionCall,
-            Some(word) => vm.lacking(word),
-        })
-    }
-    c.constant(u16::from_le_bytes([token[0], token.get(1).copied().unwrap_or(0)]));
-    c.call(raise)?;
-    Err(Error::Syntax)
 }

@@ -6,7 +6,7 @@ use crate::compile::{Compiler, Want};
 use crate::cost::Cost;
 use crate::error::{Error, Result};
 use crate::memory::{dragon, msx};
-use crate::vm::{FORM_FEED, Flow, Vm, entry};
+use crate::vm::{FORM_FEED, Flow, Vm, entry, hooks};
 
 const MSX_ZONE: u8 = 14;
 const DRAGON_ZONE: u8 = 16;
@@ -190,7 +190,11 @@ fn locate(vm: &mut Vm) -> Result<Flow> {
 }
 
 fn width(vm: &mut Vm) -> Result<Flow> {
-    let columns = vm.byte(0)?;
+    let columns = if vm.phase() == 0 { vm.byte(0)? } else { vm.register("e") as u8 };
+    if vm.phase() == 0 && vm.is_hooked(hooks::WIDT) {
+        vm.notify(hooks::WIDT, columns);
+        return Ok(Flow::Again);
+    }
     let (saved, most) =
         if vm.peek(msx::OLDSCR) == 0 { (msx::LINL40, 40) } else { (msx::LINL32, 32) };
     if columns == vm.peek(msx::LINLEN) {

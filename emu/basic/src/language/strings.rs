@@ -103,7 +103,7 @@ fn code(vm: &mut Vm) -> Result<Flow> {
 }
 
 /// The number that `text` starts with and its length, charged for.
-pub(super) fn parse(vm: &mut Vm, text: &[u8]) -> Result<(Number, usize)> {
+pub(crate) fn parse(vm: &mut Vm, text: &[u8]) -> Result<(Number, usize)> {
     let (number, len) = Number::parse(vm.dialect, text)?;
     numeral(&text[..len], number).into_iter().for_each(|(cost, count)| vm.charge(cost, count));
     Ok((number, len))
@@ -121,7 +121,7 @@ fn value(vm: &mut Vm) -> Result<Flow> {
 }
 
 /// A number argument as STR$ has it, charged for.
-pub(super) fn format(vm: &mut Vm, index: usize) -> Result<Printed> {
+pub(crate) fn format(vm: &mut Vm, index: usize) -> Result<Printed> {
     let number = vm.number(index)?;
     vm.charge_format(number);
     Ok(number.format())

@@ -4,10 +4,9 @@ use super::Compile;
 use super::maths::of_one;
 use crate::compile::{Compiler, Want};
 use crate::error::{Error, Result};
-use crate::memory::tables::Type;
 use crate::memory::{dragon, msx};
-use crate::number::{Kind, Number};
-use crate::vm::{Flow, Origin, Place, Text, Value, Vm};
+use crate::vm::hooks::Moment;
+use crate::vm::{Flow, Value, Vm};
 
 pub(super) fn statement(c: &mut Compiler, word: &str) -> Option<Compile> {
     Some(match word {
@@ -27,7 +26,15 @@ pub(super) fn statement(c: &mut Compiler, word: &str) -> Option<Compile> {
             c.constant(vector);
             assign_word(c)
         },
-        "EXEC" => |c| c.optional().and_then(|()| c.call(exec)),
+        "EXEC" => |c| {
+            if c.at_end() {
+                c.missing()
+            } else {
+                c.expression()?
+            }
+            c.constant(c.address());
+            c.call(exec)
+        },
         _ => return None,
     })
 }
@@ -56,7 +63,8 @@ pub(super) fn function(c: &mut Compiler, word: &str) -> Option<Compile> {
             let vector = usr_vector(c);
             c.constant(vector);
             c.bracketed()?;
-            c.call(if c.is_msx() { usr_msx } else { usr_dragon })
+            c.constant(c.address());
+            c.call(usr)
         },
         _ => return None,
     })
@@ -97,6 +105,9 @@ fn poke(vm: &mut Vm) -> Result<Flow> {
     if (tables..tables + 6).contains(&address) || (msx::DEFTBL..msx::DEFTBL + 26).contains(&address)
     {
         vm.forget_variables();
+    }
+    if vm.dialect.hooks().0.contains(&address) {
+        vm.refuse(Moment::Always)?;
     }
     Ok(Flow::Done)
 }
@@ -191,83 +202,48 @@ fn file_block(vm: &mut Vm) -> Result<Flow> {
     pointer(vm, block)
 }
 
+/// Its arguments are the routine's address, which may be missing, and that of the text after it.
 fn exec(vm: &mut Vm) -> Result<Flow> {
+    let end = vm.constant(1) as u16;
+    if vm.phase() > 0 {
+        let moved = vm.text_pointer() != vm.past_spaces(end);
+        return if moved { vm.go_on() } else { vm.regain_control() }.map(|()| Flow::Done);
+    }
     if let Some(address) = vm.optional(0, Vm::address)? {
         vm.poke_word(dragon::EXEC, address);
     }
     let address = vm.peek_word(dragon::EXEC);
+    vm.show_text(end);
     vm.call_program(address, &[]);
-    Ok(Flow::Done)
-}
-
-/// The string that machine code left, which it may have changed in place.
-fn returned_text(vm: &mut Vm, descriptor: u16) -> Result<Flow> {
-    let at = vm.ram().descriptor(descriptor);
-    let argument = vm.argument(1).text().ok().filter(|text| text.at.address == at.address);
-    vm.drop_arguments_unreleased();
-    Ok(Flow::Value(Value::Text(Text {
-        at,
-        origin: argument.map_or(Origin::Variable, |text| text.origin),
-    })))
-}
-
-fn usr_msx(vm: &mut Vm) -> Result<Flow> {
-    // An integer or a descriptor's address lies two bytes into the accumulator.
-    let place = |of| match of {
-        Type::Number(Kind::Integer) | Type::Text => Place { address: msx::DAC + 2, of },
-        Type::Number(_) => Place { address: msx::DAC, of },
-    };
-    if vm.phase() > 0 {
-        // BASIC turns interrupts on again, however the routine left them.
-        ["iff1", "iff2"].into_iter().for_each(|name| vm.host.cpu.set_register(name, 1));
-        return match place(Type::of_code(vm.peek(msx::VALTYP))) {
-            Place { of: Type::Text, address } => {
-                let descriptor = vm.peek_word(address);
-                returned_text(vm, descriptor)
-            }
-            place => Ok(Flow::Value(vm.load(place))),
-        };
-    }
-    let of = if let Value::Text(text) = vm.argument(1) {
-        vm.store_descriptor(msx::DSCTMP, text.at);
-        vm.poke_word(msx::DAC + 2, msx::DSCTMP);
-        Type::Text
-    } else {
-        let of = Type::Number(vm.number(1)?.kind());
-        vm.store(place(of), vm.argument(1))?;
-        of
-    };
-    let (code, routine) = (of.size(vm.dialect), vm.peek_word(vm.constant(0) as u16));
-    if routine == msx::NO_ROUTINE {
-        return Err(Error::IllegalFunctionCall);
-    }
-    vm.poke(msx::VALTYP, code as u8);
-    vm.call_program(routine, &[("a", code), ("hl", msx::DAC), ("de", msx::DSCTMP)]);
     Ok(Flow::Again)
 }
 
-fn usr_dragon(vm: &mut Vm) -> Result<Flow> {
-    // The accumulator shows the mantissa's top bit, and keeps the sign in a byte of its own.
-    const TOP: u8 = 0x80;
+/// Its arguments are the address of the routine's vector, a value, and the address of the text
+/// after that.
+fn usr(vm: &mut Vm) -> Result<Flow> {
+    let end = vm.constant(2) as u16;
     if vm.phase() > 0 {
-        let [exponent, a, b, c, d, sign] = vm.ram().array(dragon::ACCUMULATOR);
-        if vm.peek(dragon::VALUE_TYPE) != 0 {
-            return returned_text(vm, u16::from_be_bytes([c, d]));
+        vm.regain_control()?;
+        if !vm.is_msx() && vm.text_pointer() != vm.past_spaces(end) {
+            return Err(vm.lacking("a way for USR to move the text pointer"));
         }
-        let bytes = [exponent, a & !TOP | sign & TOP, b, c, d, 0, 0, 0];
-        return Ok(Number::from_bytes(Kind::Binary, bytes).into());
+        return Ok(vm.take_result(1));
     }
-    let (kind, pointer) = if let Value::Text(text) = vm.argument(1) {
-        vm.store_descriptor(dragon::DESCRIPTOR, text.at);
-        vm.poke_word(dragon::ACCUMULATOR + 3, dragon::DESCRIPTOR);
-        (0xFF, dragon::DESCRIPTOR)
-    } else {
-        let [exponent, a, b, c, d, ..] = vm.number(1)?.to_bytes();
-        vm.poke_all(dragon::ACCUMULATOR, &[exponent, a | TOP, b, c, d, (a as i8 >> 7) as u8]);
-        (0, dragon::ACCUMULATOR)
-    };
-    vm.poke(dragon::VALUE_TYPE, 0);
     let routine = vm.peek_word(vm.constant(0) as u16);
-    vm.call_program(routine, &[("a", kind), ("x", pointer)]);
+    if vm.is_msx() {
+        if routine == msx::NO_ROUTINE {
+            return Err(Error::IllegalFunctionCall);
+        }
+        vm.put_value(vm.argument(1), msx::DSCTMP)?;
+        let kind = vm.peek(msx::VALTYP).into();
+        vm.call_program(routine, &[("a", kind), ("hl", msx::DAC), ("de", msx::DSCTMP)]);
+    } else {
+        let (kind, pointer) =
+            if vm.is_text(1) { (0xFF, dragon::DESCRIPTOR) } else { (0, dragon::ACCUMULATOR) };
+        vm.put_value(vm.argument(1), dragon::DESCRIPTOR)?;
+        vm.poke(dragon::VALUE_TYPE, 0);
+        vm.show_text(end);
+        vm.call_program(routine, &[("a", kind), ("x", pointer)]);
+    }
     Ok(Flow::Again)
 }

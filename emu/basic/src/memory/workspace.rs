@@ -91,7 +91,14 @@ pub(crate) mod msx {
     pub const KBUF: u16 = 0xF41F;
     pub const TTYPOS: u16 = 0xF661;
     pub const VALTYP: u16 = 0xF663;
+    /// Here, the number in the text at which the text pointer last stopped.
+    pub const CONTXT: u16 = 0xF666;
+    pub const TEMPPT: u16 = 0xF678;
+    pub const TEMPST: u16 = 0xF67A;
     pub const DSCTMP: u16 = 0xF698;
+    pub const SUBFLG: u16 = 0xF6A5;
+    pub const SAVTXT: u16 = 0xF6AF;
+    pub const SAVSTK: u16 = 0xF6B1;
     pub const ERRLIN: u16 = 0xF6B3;
     pub const DOT: u16 = 0xF6B5;
     pub const ERRTXT: u16 = 0xF6B7;
@@ -100,38 +107,49 @@ pub(crate) mod msx {
     pub const DEFTBL: u16 = 0xF6CA;
     pub const FBUFFR: u16 = 0xF7C5;
     pub const DAC: u16 = 0xF7F6;
+    pub const ARG: u16 = 0xF847;
     pub const MAXFIL: u16 = 0xF85F;
     pub const FILTAB: u16 = 0xF860;
     pub const NULBUF: u16 = 0xF862;
     pub const BASROM: u16 = 0xFBB1;
     pub const ONGSBF: u16 = 0xFBD8;
     pub const HIMEM: u16 = 0xFC4A;
-    /// What the built-in kernel asks of BASIC.
-    pub const REQUEST: u16 = 0xFC98;
     pub const INTFLG: u16 = 0xFC9B;
     pub const SCRMOD: u16 = 0xFCAF;
     pub const OLDSCR: u16 = 0xFCB0;
+    pub const SLTATR: u16 = 0xFCC9;
+    pub const PROCNM: u16 = 0xFD89;
 }
 
 /// The Dragon's own workspace.
 pub(crate) mod dragon {
     /// Zero if the accumulator holds a number.
     pub const VALUE_TYPE: u16 = 0x06;
+    /// The first free temporary descriptor.
+    pub const DESCRIPTORS: u16 = 0x0B;
+    /// The colon or zero before the running statement.
+    pub const STATEMENT: u16 = 0x2F;
+    /// The variable that was last looked up.
+    pub const VARIABLE: u16 = 0x39;
     /// The floating-point accumulator: exponent, four bytes of mantissa, and sign.
     pub const ACCUMULATOR: u16 = 0x4F;
     /// The highest byte of RAM that BASIC may use.
     pub const RAM_TOP: u16 = 0x74;
-    /// What the kernel asks of BASIC when a call returns.
-    pub const REQUEST: u16 = 0x76;
     /// The key that the scan between statements found.
     pub const KEY: u16 = 0x87;
     /// The address of the cursor.
     pub const CURSOR: u16 = 0x88;
     /// Where EXEC goes.
     pub const EXEC: u16 = 0x9D;
+    /// The text pointer.
+    pub const TEXT: u16 = 0xA6;
+    /// How many statements a program has added, their names, and the routine that runs them.
+    pub const ADDED_WORDS: u16 = 0x12A;
+    /// The same for functions.
+    pub const ADDED_FUNCTIONS: u16 = 0x12F;
     /// The keyboard's rows at the last scan.
     pub const ROWS: u16 = 0x151;
-    /// The descriptor that USR is given.
+    /// The first temporary descriptor, which USR is given.
     pub const DESCRIPTOR: u16 = 0x1A9;
     /// Where numbers are turned into text.
     pub const TEXT_BUFFER: u16 = 0x3D7;

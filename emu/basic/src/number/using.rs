@@ -68,6 +68,19 @@ impl Field {
         Some((field, format.len() - rest.len()))
     }
 
+    /// The field that the MSX's PUFOUT is asked for. `places` counts the point.
+    pub fn of_flags(flags: u8, width: u8, places: u8) -> Self {
+        let [exponent, _, behind, plus, dollar, stars, commas] =
+            std::array::from_fn(|bit| flags >> bit & 1 != 0);
+        let sign = match (behind, plus) {
+            (true, _) => Sign::Trailing(if plus { b'+' } else { b' ' }),
+            (false, true) => Sign::Leading,
+            (false, false) => Sign::Implied,
+        };
+        let decimals = places.checked_sub(1).map(i32::from);
+        Self { width: width.into(), decimals, sign, stars, dollar, commas, exponent }
+    }
+
     /// How many digits come before the point, where there is an exponent.
     fn point(self) -> i32 {
         self.width - i32::from(!matches!(self.sign, Sign::Trailing(_)))

@@ -72,11 +72,12 @@ fn name_and_run(c: &mut Compiler) -> Result {
 
 /// The first argument less its device, which can only be the tape.
 fn name(vm: &mut Vm) -> Result<Vec<u8>> {
+    vm.refuse(crate::vm::hooks::Moment::File)?;
     let path = vm.text(0)?;
     match path.iter().position(|&code| code == b':') {
         None if !path.is_empty() => Ok(path),
         Some(at) if path[..at].eq_ignore_ascii_case(b"CAS") => Ok(path[at + 1..].to_vec()),
-        _ => Err(Error::BadFileName),
+        _ => Err(crate::language::extensions::unknown_device(vm)),
     }
 }
 

@@ -297,7 +297,7 @@ impl Vm<'_> {
         let state = &self.state;
         let ends = self.spent > LONGEST_STEP
             || state.called
-            || !state.output.is_empty()
+            || state.has_errands()
             || state.mode != Mode::Running;
         Ok(ends.then_some(Pause::Pay))
     }

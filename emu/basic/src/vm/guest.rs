@@ -5,24 +5,37 @@ use crate::compile::DIRECT;
 use crate::cost::Cost;
 use crate::error::{Error, Result};
 use crate::memory::{dragon, msx};
-use crate::{Host, language};
+use crate::{Dialect, Host, language};
 
 /// The kernels' entry points. The MSX's have their documented names.
 pub(crate) mod entry {
     pub const CHGET: u16 = 0x009F;
     pub const PINLIN: u16 = 0x00AE;
     pub const INLIN: u16 = 0x00B1;
-    pub const ISCNTC: u16 = 0x00BA;
     pub const CLS: u16 = 0x00C3;
     pub const POSIT: u16 = 0x00C6;
     pub const DSPFNK: u16 = 0x00CF;
     pub const TOTEXT: u16 = 0x00D2;
+    /// ISCNTC, but it leaves the break to BASIC.
+    pub const MSX_POLL: u16 = 0x3F03;
+    /// The same after H.NEWS.
+    pub const MSX_BETWEEN: u16 = 0x3F06;
+    /// Calls the hook at IX, which must return.
+    pub const MSX_NOTIFY: u16 = 0x3F09;
+    /// Calls the hook at IX, and sets the carry if that drops its return address.
+    pub const MSX_OFFER: u16 = 0x3F0C;
+    /// Calls the STATEMENT routine of slot C, whose header is in the page with the high byte D.
+    pub const MSX_STATEMENT: u16 = 0x3F0F;
+    /// Raises the error in E, once H.ERRO has had it.
+    pub const MSX_ERROR: u16 = 0x3F12;
     /// Stops the run for a call of HL.
     pub const MSX_LACKING: u16 = 0x4003;
     /// Prints B characters from HL.
     pub const MSX_PRINT: u16 = 0x4010;
     /// The same on the graphics screen.
     pub const MSX_PRINT_GRAPHIC: u16 = 0x4013;
+    /// The same through OUTDO.
+    pub const MSX_PRINT_HOOKED: u16 = 0x4016;
 
     /// Gives a new key in A, or zero.
     pub const DRAGON_KEY: u16 = 0x8006;
@@ -30,6 +43,14 @@ pub(crate) mod entry {
     pub const DRAGON_LACKING: u16 = 0x8043;
     /// Prints B characters from X.
     pub const DRAGON_PRINT: u16 = 0x8046;
+    /// `DRAGON_POLL`, for a hook that may move the text pointer.
+    pub const DRAGON_BETWEEN: u16 = 0x804C;
+    /// Calls the hook at U, which must return.
+    pub const DRAGON_NOTIFY: u16 = 0x804F;
+    /// Calls the hook at U, and sets the carry if that drops its return address.
+    pub const DRAGON_OFFER: u16 = 0x8052;
+    /// Raises the error in B, once the hooks have had it.
+    pub const DRAGON_ERROR: u16 = 0x8344;
     /// The hook and the scan that come between statements.
     pub const DRAGON_POLL: u16 = 0x8510;
     /// Reads a line; carry means BREAK.
@@ -38,11 +59,18 @@ pub(crate) mod entry {
     pub const DRAGON_FILL: u16 = 0xBA79;
 }
 
+impl Dialect {
+    /// Where the kernel hands over to BASIC, and where BASIC's calls return.
+    pub const fn gate(self) -> u16 {
+        match self {
+            Self::Msx => 0x3F00,
+            Self::Dragon => 0x8040,
+        }
+    }
+}
+
 /// What INTFLG holds after CTRL+STOP.
 const CTRL_STOP: u8 = 3;
-/// The Dragon's hook between statements, and what it holds until a program sets it.
-const NEXT_HOOK: u16 = 0x019A;
-const RTS: u8 = 0x39;
 /// The Dragon's keyboard rows and columns.
 const PIA0_A: u16 = 0xFF00;
 const PIA0_B: u16 = 0xFF02;
@@ -51,8 +79,8 @@ impl Vm<'_> {
     /// Sets registers and calls guest code, which runs when this step ends. At most one call can
     /// be made before returning; to see its results, return `Flow::Again`.
     pub fn call_guest(&mut self, address: u16, registers: &[(&str, u16)]) {
+        self.set_registers(registers);
         let Host { cpu, bus, .. } = &mut self.host;
-        registers.iter().for_each(|&(name, value)| cpu.set_register(name, value));
         cpu.call(bus, address);
         self.state.called = true;
     }
@@ -76,55 +104,22 @@ impl Vm<'_> {
         self.register(if self.is_msx() { "f" } else { "cc" }) & 1 != 0
     }
 
+    /// Sets registers of the CPU, by their lower-case names.
+    pub fn set_registers(&mut self, registers: &[(&str, u16)]) {
+        registers.iter().for_each(|&(name, value)| self.host.cpu.set_register(name, value));
+    }
+
+    pub(super) fn set_stack_pointer(&mut self, address: u16) {
+        self.set_registers(&[(if self.is_msx() { "sp" } else { "s" }, address)]);
+    }
+
     /// Puts the CPU's stack just under string space.
     pub fn reset_stack(&mut self) {
         let top = self.peek_word(self.workspace().stack).wrapping_sub(2);
-        let name = if self.is_msx() { "sp" } else { "s" };
-        self.host.cpu.set_register(name, top);
-    }
-
-    /// Does what the kernel asked for during the last call, or before the cold start.
-    #[inline]
-    pub(super) fn serve_request(&mut self) -> Result {
-        let address = if self.is_msx() { msx::REQUEST } else { dragon::REQUEST };
-        let request = self.peek(address);
-        if request == 0 {
-            return Ok(());
+        self.set_stack_pointer(top);
+        if self.is_msx() {
+            self.poke_word(msx::SAVSTK, top);
         }
-        self.poke(address, 0);
-        self.serve(request)
-    }
-
-    #[cold]
-    fn serve(&mut self, request: u8) -> Result {
-        const CLEAR_FIRST: u8 = 0x80;
-        if request & CLEAR_FIRST != 0 {
-            self.clear();
-        }
-        self.reset_stack();
-        self.read_cartridge();
-        match request & !CLEAR_FIRST {
-            0 => {}
-            1 => return Err(Error::Break),
-            2 => {
-                let code = self.register(if self.is_msx() { "e" } else { "b" });
-                return Err(Error::Code(code as u8));
-            }
-            3 => self.stop(),
-            4 => self.run(None)?,
-            6 if self.is_msx() => {
-                let next = self.register("hl").wrapping_add(1);
-                let inside = self.ram().lines().any(|line| {
-                    usize::from(next.wrapping_sub(line.address)) <= line.tokens.len() + 5
-                });
-                if !inside {
-                    return Err(self.lacking("a way to run text outside the program"));
-                }
-                self.state.mode = Mode::Compile(next);
-            }
-            _ => self.state.mode = Mode::Cold,
-        }
-        Ok(())
     }
 
     /// An MSX program may be in a cartridge. It is then read from a copy in the RAM that this hides.
@@ -154,7 +149,7 @@ impl Vm<'_> {
 
     /// Has the kernel look for the pause and break keys.
     pub fn poll_keys(&mut self) {
-        self.call_guest(if self.is_msx() { entry::ISCNTC } else { entry::DRAGON_POLL }, &[]);
+        self.call_guest(if self.is_msx() { entry::MSX_POLL } else { entry::DRAGON_POLL }, &[]);
     }
 
     /// Leaves an MSX graphics screen.
@@ -175,11 +170,15 @@ impl Vm<'_> {
     /// Looks at the keyboard and for events, and says whether the next statement can start now.
     #[inline]
     pub fn between_statements(&mut self) -> Result<bool> {
-        let polled = self.state.phase > 0;
-        let poll = if self.is_msx() {
-            let ram = self.ram();
+        let (polled, ram) = (self.state.phase > 0, self.ram());
+        let hooked = |dialect: Dialect| {
+            let [between, each] = dialect.statement_hooks().map(|hook| ram.byte(hook));
+            between != dialect.hooks().1 || each != between
+        };
+        let (poll, hooked) = if ram.dialect == Dialect::Msx {
             let (pressed, events) = (ram.byte(msx::INTFLG), ram.byte(msx::ONGSBF));
-            if pressed | events == 0 {
+            let hooked = hooked(Dialect::Msx);
+            if pressed | events == 0 && !hooked {
                 return Ok(true);
             }
             if polled && pressed == CTRL_STOP {
@@ -188,14 +187,42 @@ impl Vm<'_> {
             if events != 0 && !polled && self.state.line != DIRECT && language::take_event(self)? {
                 return Ok(false);
             }
-            pressed != 0 && !polled
+            (pressed != 0 && !polled, hooked)
         } else {
-            !polled && (self.peek(NEXT_HOOK) != RTS || !self.keys_unchanged())
+            let hooked = hooked(Dialect::Dragon);
+            (!polled && !hooked && !self.keys_unchanged(), hooked)
         };
+        if hooked {
+            return Ok(self.between_hooked_statements());
+        }
         if poll {
             self.poll_keys();
             self.state.phase = 1;
         }
         Ok(!poll)
+    }
+
+    /// Calls the hook between statements, with the text pointer at this colon or zero, and has the
+    /// kernel look for the pause and break keys.
+    pub fn call_between(&mut self, address: u16) {
+        self.show_text(address);
+        let routine = if self.is_msx() { entry::MSX_BETWEEN } else { entry::DRAGON_BETWEEN };
+        self.call_guest(routine, &[]);
+        self.state.phase = 1;
+    }
+
+    /// The rest of [`Vm::between_statements`], when one of the hooks that come before each statement is set.
+    #[cold]
+    fn between_hooked_statements(&mut self) -> bool {
+        if self.state.phase == 0 {
+            self.call_between(self.before_statement());
+            return false;
+        }
+        let [_, each] = self.dialect.statement_hooks();
+        let stale = self.is_hooked(each) && !self.code.hooked;
+        if stale {
+            self.state.mode = Mode::Compile(self.code.address_of(self.state.statement));
+        }
+        !stale
     }
 }

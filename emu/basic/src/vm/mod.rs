@@ -7,6 +7,7 @@
 
 mod arguments;
 mod arithmetic;
+mod border;
 mod control;
 mod effort;
 mod execute;
@@ -20,6 +21,7 @@ mod variables;
 
 use retick_cpu::{Cycles, Memory};
 
+pub(crate) use border::{Routine, hooks};
 pub(crate) use control::{Frame, Loop};
 pub(crate) use guest::entry;
 pub(crate) use output::FORM_FEED;

@@ -51,6 +51,9 @@ impl Vm<'_> {
         let len = output.len().min(BATCH);
         let (buffer, pointer, routine) = match (self.is_msx(), self.state.output_is_graphic) {
             (true, true) => (msx::FBUFFR, "hl", entry::MSX_PRINT_GRAPHIC),
+            (true, false) if self.output_is_hooked() => {
+                (msx::FBUFFR, "hl", entry::MSX_PRINT_HOOKED)
+            }
             (true, false) => (msx::FBUFFR, "hl", entry::MSX_PRINT),
             (false, _) => (dragon::TEXT_BUFFER, "x", entry::DRAGON_PRINT),
         };

@@ -1,6 +1,7 @@
 //! From the cold start to the prompt, into a program and back: errors, breaks and typed lines.
 
 use super::execute::Pause;
+use super::hooks::{self, Moment};
 use super::{Vm, entry};
 use crate::compile::DIRECT;
 use crate::cost::Cost;
@@ -23,6 +24,8 @@ pub(crate) enum Mode {
     Stopping(Vec<u8>),
     /// The same, on the text screen.
     Stopped(Vec<u8>),
+    /// Print the prompt, now that its hook has returned.
+    Ready,
     /// Tell the machine that a command is awaited.
     Prompted,
     /// Call the line editor.
@@ -31,7 +34,11 @@ pub(crate) enum Mode {
     Entered,
     /// Compile the text, and run from the statement at this address.
     Compile(u16),
+    /// The same for text outside the program, which runs as a direct command.
+    CompileDirect(u16),
     Running,
+    /// Go back to the machine code that called a routine.
+    Returning,
 }
 
 impl Dialect {
@@ -48,7 +55,14 @@ impl Vm<'_> {
     /// Does the next piece of work.
     #[inline]
     pub fn step(mut self, leave: Leave) -> Step {
-        match self.advance(leave) {
+        let outcome = self.advance(leave);
+        self.conclude(outcome)
+    }
+
+    /// Ends a step, which may have said already what it amounts to.
+    #[inline]
+    pub fn conclude(&mut self, outcome: Result<Option<Step>>) -> Step {
+        match outcome {
             Ok(Some(step)) => return step,
             Ok(None) => {}
             Err(error) => {
@@ -58,8 +72,8 @@ impl Vm<'_> {
                 }
             }
         }
-        if !self.state.output.is_empty() && !self.state.called {
-            self.flush();
+        if self.state.has_errands() && !self.state.called {
+            if self.state.notices.is_empty() { self.flush() } else { self.deliver_notice() }
         }
         Step::Spent(self.owed())
     }
@@ -68,9 +82,8 @@ impl Vm<'_> {
     fn advance(&mut self, leave: Leave) -> Result<Option<Step>> {
         if std::mem::take(&mut self.state.called) {
             self.note_speed();
-            self.serve_request()?;
         }
-        if !self.state.output.is_empty() {
+        if self.state.has_errands() {
             return Ok(None);
         }
         if self.state.mode != Mode::Running {
@@ -101,21 +114,29 @@ impl Vm<'_> {
                 self.state.mode = Mode::Stopped(message);
             }
             Mode::Stopped(message) => {
-                self.set_line(DIRECT);
                 self.charge(Cost::Prompt, 1);
-                if !message.starts_with(b"\r") {
+                let ready = self.is_hooked(hooks::READ);
+                if !(message.starts_with(b"\r") || message.is_empty() && ready) {
                     self.end_line();
                 }
                 if !message.is_empty() {
-                    self.charge(Cost::Error, 1);
-                    self.print(&message);
-                    self.print_new_line();
+                    self.print_message(&message);
                 }
-                self.print(if self.is_msx() { b"Ok" } else { b"OK" });
-                self.print_new_line();
+                if ready {
+                    self.notify(hooks::READ, 0);
+                    self.state.mode = Mode::Ready;
+                } else {
+                    self.print_prompt(!message.is_empty());
+                }
+            }
+            Mode::Ready => {
+                let within_line = self.column() != 0;
+                self.print_prompt(within_line);
             }
             Mode::Prompted => {
                 self.state.mode = Mode::Edit;
+                self.set_line(DIRECT);
+                self.notify(hooks::MAIN, 0);
                 if let Some((number, _)) = self.state.auto {
                     let taken = self.ram().lines().any(|line| line.number == number);
                     self.print(format!("{number}{}", if taken { '*' } else { ' ' }).as_bytes());
@@ -139,17 +160,34 @@ impl Vm<'_> {
                 let text = self.typed_line();
                 self.enter_line(text)?;
             }
-            mode @ (Mode::Compile(_) | Mode::Running) => self.state.mode = mode,
+            Mode::Returning => self.return_to_caller(),
+            mode @ (Mode::Compile(_) | Mode::CompileDirect(_) | Mode::Running) => {
+                self.state.mode = mode;
+            }
         }
         Ok(None)
+    }
+
+    /// Prints the message of an error or a break, and its line.
+    fn print_message(&mut self, message: &[u8]) {
+        self.charge(Cost::Error, 1);
+        self.print(message);
+        self.notify(hooks::ERRF, 0);
+        let place = self.whereabouts();
+        self.print(if self.is_msx() { place } else { place.to_ascii_uppercase() }.as_bytes());
+    }
+
+    fn print_prompt(&mut self, within_line: bool) {
+        if within_line {
+            self.print_new_line();
+        }
+        self.print(if self.is_msx() { b"Ok" } else { b"OK" });
+        self.print_new_line();
     }
 
     fn cold_start(&mut self) -> Result {
         self.set_line(DIRECT);
         self.reseed();
-        if self.is_msx() && self.peek(msx::REQUEST) != 0 {
-            return self.serve_request();
-        }
         if self.is_msx() && self.peek(msx::BASROM) != 0 {
             self.read_cartridge();
             return self.run(None);
@@ -190,6 +228,10 @@ impl Vm<'_> {
             *mark = b' ';
         }
         let text = text.trim_ascii_start();
+        if !text.is_empty() {
+            self.refuse(Moment::Always).and_then(|()| self.refuse(Moment::Typing))?;
+            self.notify(hooks::DIRD, 0);
+        }
         let Some((number, body)) = self.dialect.split_number(text) else {
             if !text.is_empty() {
                 let mut tokens = self.dialect.crunch(text, false)?.tokens;
@@ -216,7 +258,10 @@ impl Vm<'_> {
         if self.is_msx() {
             self.poke_word(msx::DOT, number);
         }
-        self.load_program(&listing)
+        self.notify(hooks::FINI, 0);
+        self.load_program(&listing)?;
+        self.notify(hooks::FINE, 0);
+        Ok(())
     }
 
     /// The program in memory.
@@ -228,6 +273,7 @@ impl Vm<'_> {
     /// [`Vm::stop`] or [`Vm::run`].
     pub fn load_program(&mut self, listing: &Listing) -> Result {
         self.dialect.install(listing, self.memory()).map_err(|_| Error::OutOfMemory)?;
+        self.notify(hooks::RUNC, 0);
         self.clear();
         Ok(())
     }
@@ -252,7 +298,9 @@ impl Vm<'_> {
         self.close_frames(0);
         self.forget_variables();
         self.reset_stack();
+        self.free_descriptors();
         language::cleared(self);
+        [hooks::CLEA, hooks::LOPD, hooks::STKE].into_iter().for_each(|hook| self.notify(hook, 0));
     }
 
     fn reseed(&mut self) {
@@ -262,6 +310,11 @@ impl Vm<'_> {
 
     /// Clears the variables and runs the program as it now is, from its start or from a line.
     pub fn run(&mut self, from: Option<u16>) -> Result {
+        self.refuse(Moment::Always)?;
+        if from.is_none() {
+            self.notify(hooks::RUNC, 0);
+        }
+        self.notify_closing();
         self.clear();
         self.state.files.clear();
         language::started(self);
@@ -314,10 +367,9 @@ impl Vm<'_> {
 
     /// Stops with a message, in the dialect's manner.
     fn complain(&mut self, message: &str) {
-        let text = format!("{message}{}", self.whereabouts());
         self.stop_with(match self.dialect {
-            Dialect::Msx => [&[BELL], text.as_bytes()].concat(),
-            Dialect::Dragon => text.to_ascii_uppercase().into(),
+            Dialect::Msx => [&[BELL], message.as_bytes()].concat(),
+            Dialect::Dragon => message.to_ascii_uppercase().into(),
         });
     }
 
@@ -329,7 +381,15 @@ impl Vm<'_> {
     /// Deals with an error, and gives its message unless the program's handler takes it.
     #[cold]
     fn fail(&mut self, error: Error) -> Option<String> {
+        if self.hand_over_error(error) {
+            return None;
+        }
+        self.leave_machine_code();
+        self.free_descriptors();
         self.state.auto = None;
+        if error != Error::Break {
+            self.notify(hooks::STKE, 0);
+        }
         let message = match error {
             Error::Break => {
                 if self.is_msx() {
@@ -349,7 +409,9 @@ impl Vm<'_> {
             self.poke_word(self.workspace().old_text, 0);
         }
         self.close_frames(0);
+        self.notify(hooks::ERRP, error.code(self.dialect));
         self.complain(&message);
-        Some(message + &self.whereabouts())
+        let remedy = if error == Error::Lacking { ": use a stock ROM with --rom" } else { "" };
+        Some(message + &self.whereabouts() + remedy)
     }
 }

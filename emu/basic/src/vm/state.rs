@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use super::border::Caller;
+use super::hooks::Notice;
 use super::variables::Found;
 use super::{Frame, Mode};
 use crate::TapeFile;
@@ -74,6 +76,10 @@ pub(crate) struct State {
     pub phase: u32,
     /// Whether guest code has been called in this step or, at the start of one, in the last.
     pub called: bool,
+    /// The machine code that waits for routines of BASIC, innermost last.
+    pub callers: Vec<Caller>,
+    /// The hooks that wait to be called, in order.
+    pub notices: Vec<Notice>,
     pub stack: Vec<Value>,
     pub calls: Vec<Call>,
     /// Open loops and subroutines, innermost last.
@@ -128,7 +134,13 @@ impl State {
         self.stack.clear();
         self.calls.clear();
         self.pc = new.at_address(address);
-        (self.mode, self.statement, self.phase) = (Mode::Running, self.pc, 0);
+        (self.mode, self.statement) = (Mode::Running, self.pc);
+    }
+
+    /// Whether there is something to print or a hook to call before BASIC can go on.
+    #[inline]
+    pub fn has_errands(&self) -> bool {
+        self.output.len() | self.notices.len() != 0
     }
 
     /// Appends the state that the digest covers. Words are little-endian.
@@ -147,5 +159,6 @@ impl State {
         self.tune.view(out);
         self.drawing.view(out);
         out.extend((self.files_played as u16).to_le_bytes());
+        out.extend([self.callers.len() as u8, self.notices.len() as u8]);
     }
 }

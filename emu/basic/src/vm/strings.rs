@@ -131,6 +131,7 @@ impl Vm<'_> {
     /// Packs the strings in use at the top of string space.
     pub fn collect_garbage(&mut self) {
         let (at, dialect) = (self.workspace(), self.dialect);
+        let temporaries = self.temporary_descriptors();
         let ram = crate::memory::Ram::of(dialect, &self.host.bus.memory);
         let tables = ram.scalars().map(|entry| (entry, entry.body));
         let tables = tables.chain(ram.arrays().map(|entry| (entry, ram.elements(entry))));
@@ -138,8 +139,10 @@ impl Vm<'_> {
             tables.filter(|(entry, _)| entry.key.of == Type::Text && !entry.key.is_function());
         let size = Type::Text.size(dialect).into();
         let places = texts.flat_map(|(entry, first)| (first..entry.end).step_by(size));
-        let mut held: Vec<_> =
-            places.map(|at| (ram.descriptor(at), Holder::Variable(at))).collect();
+        let mut held: Vec<_> = places
+            .chain(temporaries)
+            .map(|at| (ram.descriptor(at), Holder::Variable(at)))
+            .collect();
         held.extend(
             self.state
                 .stack

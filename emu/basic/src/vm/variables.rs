@@ -220,6 +220,7 @@ impl Vm<'_> {
             return self.assign_number(place, value.number()?);
         }
         self.charge(Cost::AssignText, 1);
+        self.notify(super::hooks::ASSIGN_TEXT, 0);
         let descriptor = self.keep(value.text()?)?;
         self.store_descriptor(place.address, descriptor);
         Ok(())

@@ -1,17 +1,11 @@
-; The parts of BASIC that machine code calls.
+; The parts of BASIC that machine code calls, less those that the interpreter serves at DOOR.
 
         align $8342,TRAP
 MemoryError
         ldb #12
-Error   lda #DOERROR            ; $8344: stops with the error in B
-        jmp Ask
-
-        align $835E,TRAP
-        bra Error
-
-        align $8371,TRAP
-Prompt  lda #DOPROMPT
-        jmp Ask
+Error   jsr USERERROR           ; $8344: stops with the error in B
+        jsr SYSTEMERROR
+        jmp FAIL
 
 ; Makes each line of the program point to the next.
         align $83ED,TRAP
@@ -25,26 +19,6 @@ Relink2 tst ,x+
         leau ,x
         bra Relink1
 Relink3 rts
-
-; Clears the variables, and goes back to the start of the program.
-        align $841F,TRAP
-        ldx <VARIABLES
-        stx <ARRAYS
-        stx <ARRAYSEND
-        ldx <CEILING
-        stx <STRINGS
-        ldx <PROGRAM
-        leax -1,x
-        stx <TEXTPTR
-        stx <DATAPTR
-        clr <CONTPTR
-        clr <CONTPTR+1
-        rts
-
-; Runs the program. Loaders come here after the two routines above.
-        align $849F,TRAP
-Run     lda #DORUN
-        jmp Ask
 
 ; What comes before a statement when the program has set the hook. A hook can keep BREAK from
 ; being seen by returning four bytes late.
@@ -66,9 +40,6 @@ Poll    clr KEYCOLS             ; $851B
 
         align $852B,TRAP
         jmp Paused              ; waits for a key in the same way
-
-        align $85A5,TRAP
-        jmp Run
 
         align $8882,TRAP
 TypeError
@@ -170,49 +141,6 @@ Number4 lda ,s+
         jsr CharOut
         bra Number4
 Number5 rts
-
-; Steps RND's generator: the four bytes after SEED, times $40E64DAB, plus $05B0658B.
-        align $978E,TRAP
-Random  pshs y,u
-        ldx #Multiplier
-        ldd #0
-        pshs a,b
-        pshs a,b                ; the product so far
-Random1 ldd 1,s                 ; times 256
-        std ,s
-        lda 3,s
-        clrb
-        std 2,s
-        ldu #4
-        clr ,-s                 ; the carry from byte to byte
-Random2 tfr u,d
-        leay b,s
-        lda SEED,u
-        ldb ,x
-        mul
-        addb ,y
-        adca #0
-        addb ,s
-        adca #0
-        stb ,y
-        sta ,s
-        leau -1,u
-        cmpu #0
-        bne Random2
-        leas 1,s
-        leax 1,x
-        cmpx #Multiplier+4
-        bne Random1
-        ldd 2,s
-        addd #$658B
-        std SEED+3
-        puls a,b,x
-        adcb #$B0
-        adca #$05
-        std SEED+1
-        puls y,u,pc
-Multiplier
-        fcb $40,$E6,$4D,$AB
 
 ; Makes the unsigned word at FAC+3 the result of USR.
         align $9C3E,TRAP

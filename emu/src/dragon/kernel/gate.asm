@@ -1,11 +1,50 @@
 ; What only the built-in BASIC calls, and the bodies of routines that have no room at their own
 ; addresses. The stock ROM has tables here, so no program jumps in.
 
+; These addresses hold no code: the jump leads to DOOR, and BASIC serves it.
+COLDBASIC equ $8038
+BREAKIN equ $8039
+CUTSHORT equ $803A
+FAIL    equ $835E               ; with the error in B
+PROMPT  equ $8371
+NEXTSTATEMENT equ $849F
+
         align $8040,TRAP
 GATE    jmp GATE                ; the host takes over here
 LACKING jmp Halt                ; the host reports that the address in X was called
         jmp PrintBytes          ; $8046
         jmp Tone                ; $8049
+        jmp Hooked              ; $804C
+        jmp Notify              ; $804F
+        jmp Offer               ; $8052
+DOOR    puls x                  ; BASIC has no routine at the address before the one on the stack
+        leax -1,x
+        bra LACKING
+
+; Calls the hook at U. Sets the carry if that drops its return address, and so takes over.
+        align $8060,TRAP
+Offer   bsr Offer1
+        orcc #$01
+        rts
+Offer1  jsr ,u
+        leas 2,s
+        andcc #$FE
+        rts
+
+; Calls the hook at U, which may not do that.
+Notify  bsr Offer
+        bcs CUTSHORT
+        rts
+
+; Between, for a hook that may move the text pointer.
+        align $8078,TRAP
+Hooked  ldx <TEXTPTR
+        pshs x
+        jsr Between
+        puls x
+        cmpx <TEXTPTR
+        lbne NEXTSTATEMENT
+        rts
 
 Halt    orcc #$50
         bra Halt
@@ -14,22 +53,16 @@ NoPrinter
         ldx #$800F
         bra LACKING
 
-; A SWI in this ROM is a call of something that it lacks. Any other is the program's own.
+; A SWI in this ROM leads to DOOR, with every register as it was. Any other is the program's own.
 Swi     ldx 10,s
-        leax -1,x
         cmpx #$8000
-        blo Swi1
+        bls Swi1
         cmpx #CARTRIDGE
-        blo LACKING
+        bhi Swi1
+        puls cc,a,b,dp,x,y,u
+        bra DOOR
 Swi1    ldx 4,s
         jmp SWIVEC
-
-; Gives up whatever was running, and asks the interpreter for A.
-Ask     sta <REQUEST
-        clra
-        tfr a,dp
-        andcc #$AF
-        bra GATE
 
 ; Prints B bytes from X, as CharOut would. Changes A, B and X.
 PrintBytes
@@ -111,11 +144,8 @@ PollKeys
         jsr ScanColumns
         beq Poll3
 Poll1   cmpa #BREAK
-        bne Poll2
-        leas 2,s
-        lda #DOBREAK
-        lbra Ask
-Poll2   cmpa #PAUSE
+        lbeq BREAKIN
+        cmpa #PAUSE
         beq Paused
         sta <LASTKEY
 Poll3   rts

@@ -7,7 +7,7 @@
 ; here: it runs in the host whenever the CPU stands at GATE.
 ;
 ; The files follow each other in address order. Every byte between routines is SWI, which leads
-; to LACKING. Routines expect the direct page register to be 0.
+; to DOOR, where BASIC serves the addresses of its routines, and for any other to LACKING. Routines expect the direct page register to be 0.
 
 ; `align ADDRESS,TRAP` moves on to an address. A routine that overran it would make the image too
 ; long to be built in.

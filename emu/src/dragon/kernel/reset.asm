@@ -20,7 +20,6 @@ Reset1  lds #BUFFEREND+1
 ColdStart
         orcc #$50
         lds #$7F34
-        ldy <RAMTOP             ; zero only at power-on
         ldu #TEXT
         ldd #0
         tfr d,x
@@ -30,17 +29,13 @@ Cold1   pshu d,x
         std $1E00               ; an empty program
         sta $1E02
         jsr Furnish
-        leay ,y
-        beq Cold2
-        lda #DOCOLD
-        sta <REQUEST
-Cold2   ldd CARTRIDGE
+        ldd CARTRIDGE
         cmpd #$444B             ; "DK": a cartridge that adds to BASIC
         lbeq CARTRIDGE+2
         andcc #$AF              ; a cartridge's FIRQ comes now
         lda #$55
         sta <WARM
-        jmp GATE
+        jmp COLDBASIC
 
         align $B44F,TRAP
 WarmStart
@@ -50,7 +45,7 @@ WarmStart
         clr <DEVICE
         jsr StartClock
         jsr ClearScreen
-        jmp Prompt
+        jmp PROMPT
 
         align $B469,TRAP
 Firq    tst VDGMODE+1

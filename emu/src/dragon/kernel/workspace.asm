@@ -1,15 +1,8 @@
-; The RAM and devices that the kernel uses. All but REQUEST are as on the stock ROM.
+; The RAM and devices that the kernel uses. All are as on the stock ROM.
 
 VALTYP  equ $06         ; 0 if FAC holds a number
 PROGRAM equ $19         ; the start of the BASIC program
-VARIABLES equ $1B
-ARRAYS  equ $1D
-ARRAYSEND equ $1F
 STACKTOP equ $21
-STRINGS equ $23
-CEILING equ $27
-CONTPTR equ $2D
-DATAPTR equ $33
 FAC     equ $4F         ; exponent, four bytes of mantissa with its top bit set, sign
 FACSIGN equ $54
 CURLIN  equ $68         ; the line being run, or $FFFF
@@ -17,7 +10,6 @@ DEVICE  equ $6F         ; 0 for the screen
 WARM    equ $71         ; $55 if a reset may go to WARMVEC
 WARMVEC equ $72         ; which must point to a NOP
 RAMTOP  equ $74
-REQUEST equ $76         ; what the interpreter is to do when the CPU next comes to GATE
 BLKTYPE equ $7C
 BLKLEN  equ $7D
 BLKADDR equ $7E
@@ -55,6 +47,8 @@ HOOKS   equ $015E       ; 25 hooks of three bytes, each RTS at first
 OUTHOOK equ $0167
 INHOOK  equ $016A
 LINEHOOK equ $0182
+USERERROR equ $018E
+SYSTEMERROR equ $0191
 NEXTHOOK equ $019A
 HOOKSEND equ $01A9
 BUFFER  equ $02DD
@@ -70,13 +64,6 @@ VDGMODE equ $FF22
 SAMMODE equ $FFC0
 SAMPAGE equ $FFC6
 SAMSIZE equ $FFDA
-
-; Values of REQUEST.
-DOBREAK equ 1
-DOERROR equ 2           ; with the code in B
-DOPROMPT equ 3
-DORUN   equ 4
-DOCOLD  equ 5
 
 ; Characters.
 BREAK   equ $03

@@ -1,42 +1,75 @@
-; The small routines that machine code uses to read BASIC's text and values, and to go back to it.
+; The small routines that machine code uses to read BASIC's text and values.
 
 ; SYNCHR: checks that the character at HL is the one after the RST, and goes on as CHRGTR.
-; An RST 8 inside the kernel's own ROM is a call of something that it lacks.
+; An RST 8 inside the kernel's own ROM leads to the door, with every register as it was.
 synchr: ex (sp),hl
-        bit 7,h
-        jr nz,.check
-        bit 6,h
-        jr z,.unused
+        push af
+        ld a,h
+        add a,a
+        jr c,.check
+        jp p,.unused
         in a,(PPI_SLOTS)
         and %00001100
         jr nz,.check
 .unused:
-        dec hl
-        jp lack
-.check: ld a,(hl)
+        pop af
+        ex (sp),hl
+        jp door
+.check: pop af
+        ld a,(hl)
         inc hl
         ex (sp),hl
         cp (hl)
-        jr z,chrgtr
-        jp syntax_error
+        jp nz,syntax_error
 
 ; CHRGTR: steps HL to the next character that is not blank, and gives it in A. The carry is set
-; for a digit, and Z at the end of a statement.
+; for a digit, and Z at the end of a statement. A tokenised number is one character: CONTXT keeps
+; the address of the last one met, so that the next step can pass its bytes.
 chrgtr: call H_CHRG
+        ld a,(CONTXT)
+        cp l
+        call z,pass_number
 .next:  inc hl
         ld a,(hl)
         cp ':'
         ret nc
         cp ' '
         jr z,.next
+        jr nc,.plain
         cp TAB
         jr z,.next
         cp LF
         jr z,.next
-        cp '0'
+        ld (CONTXT),hl
+.plain: cp '0'
         ccf
         inc a
         dec a
+        ret
+
+; If HL is CONTXT, moves it to the last byte of the number there.
+pass_number:
+        ld a,(CONTXT+1)
+        cp h
+        ret nz
+        ld a,(hl)
+        sub $0B
+        cp 4
+        jr c,.two               ; octal, hexadecimal and lines
+        jr z,.one
+        sub $1C-$0B
+        jr z,.two
+        dec a
+        jr z,.four
+        cp 2
+        ret nz
+        dup 4
+        inc hl
+        edup
+.four:  inc hl
+        inc hl
+.two:   inc hl
+.one:   inc hl
         ret
 
 ; DCOMPR: compares HL with DE. Changes only AF.
@@ -69,91 +102,3 @@ isflio: call H_ISFL
         or l
         pop hl
         ret
-
-; FRCINT: turns the number in DAC into an integer, towards zero, and gives it in HL.
-frcint: call getypr
-        ld hl,(DAC+2)
-        ret m
-        ld e,TYPE_MISMATCH
-        jr z,raise_error
-        ld hl,0
-        ld a,(DAC)
-        and $7F
-        sub $40                 ; how many digits come before the point
-        jr c,makint
-        jr z,makint
-        cp 6
-        jr nc,.overflow
-        ld b,a
-        ld de,DAC+1
-.pair:  ld a,(de)
-        dup 4
-        rrca
-        edup
-        call .digit
-        jr c,.overflow
-        dec b
-        jr z,.sign
-        ld a,(de)
-        inc de
-        call .digit
-        djnz .pair
-.sign:  ld a,(DAC)
-        or a
-        jp p,.check
-        ex de,hl
-        ld hl,0
-        sbc hl,de
-.check: xor h
-        jp p,makint
-.overflow:
-        ld e,OVERFLOW
-        jr raise_error
-.digit: push de                 ; HL = 10 * HL + the low nibble of A, with the carry if too big
-        and $0F
-        ld d,h
-        ld e,l
-        add hl,hl
-        add hl,hl
-        add hl,de
-        add hl,hl
-        ld d,0
-        ld e,a
-        jr c,.done
-        add hl,de
-.done:  pop de
-        ret
-
-; MAKINT: makes the integer HL the number in DAC.
-makint: ld (DAC+2),hl
-        ld a,2
-        ld (VALTYP),a
-        ret
-
-; What RUN does before the first line. Out: HL points before the program, as NEWSTT takes it.
-prepare_run:
-        ld a,CLEAR_FIRST
-        ld (REQUEST),a
-        ld hl,(TXTTAB)
-        dec hl
-        ret
-
-show_prompt:
-        ld a,SHOW_PROMPT
-        jr request
-syntax_error:
-        ld e,SYNTAX_ERROR
-raise_error:
-        ld a,RAISE_ERROR
-; Leaves for the gate with the request A. Keeps DE and HL.
-request:
-        ld b,a
-        ld a,(REQUEST)
-        or b
-        ld (REQUEST),a
-        di
-        in a,(PPI_SLOTS)
-        and %11110011
-        out (PPI_SLOTS),a
-        ei
-        jp gate

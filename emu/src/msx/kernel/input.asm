@@ -103,10 +103,16 @@ breakx: in a,(PPI_C)
         scf
         ret
 
-; ISCNTC: acts on INTFLG. STOP pauses until it is pressed again. CTRL+STOP raises the program's
+; ISCNTC: acts on INTFLG, and breaks into BASIC for CTRL+STOP. Changes only AF.
+iscntc: call poll_stop
+        ret nc
+        jp BREAK_IN
+
+; Acts on INTFLG. STOP pauses until it is pressed again. CTRL+STOP raises the program's
 ; trap if it has one; if not, INTFLG stays and the carry is set, for BASIC to break.
 ; Changes only AF.
-iscntc: ld a,(BASROM)
+poll_stop:
+        ld a,(BASROM)
         or a
         ret nz
         ei

@@ -8,10 +8,10 @@
 ;   $01B6  the routines
 ;   $1BBF  the font, where programs that ignore CGTABL expect it
 ;   $23BF  the keyboard layout
-;   $2F8A  the gate, and the few routines of a stock BASIC that machine code relies on
+;   $3F00  the gate, and the ways between machine code and BASIC
 ;
-; Every other byte is RST 8, which SYNCHR turns into a stop that names the address. No other code
-; lies beyond $2680, where programs would look for the rest of a stock BASIC's routines.
+; Every other byte is RST 8, which SYNCHR takes to the door. There BASIC serves the addresses of its
+; routines, such as the Math-Pack's, and any other stops the run.
 ;
 ; A routine's comment gives its inputs, its outputs and what it keeps. Public routines keep at
 ; least the registers that the handbook promises, and end with interrupts as it says.

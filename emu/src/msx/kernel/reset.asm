@@ -26,7 +26,7 @@ chkram: ld a,$82                ; ports A and C out, port B in
         call initxt
         ld hl,$FFFF
         ld (CURLIN),hl
-        jp gate
+        jp COLD_START
 
 init_work_area:
         ld hl,RDPRIM

@@ -125,6 +125,7 @@ KBFMIN          equ $F41E
 BUFMIN          equ $F55D
 BUF             equ $F55E
 VALTYP          equ $F663
+CONTXT          equ $F666
 MEMSIZ          equ $F672
 STKTOP          equ $F674
 TXTTAB          equ $F676
@@ -135,11 +136,9 @@ VARTAB          equ $F6C2
 DEFTBL          equ $F6CA
 PRMSTK          equ $F6E4
 PRMPRV          equ $F74C
-DAC             equ $F7F6
 RNDX            equ $F857
 PTRFIL          equ $F864
 BASROM          equ $FBB1       ; not 0 if the program is in a cartridge, and cannot be stopped
-REQUEST         equ $FC98       ; this kernel's own, in TRPTBL's spare room: see gate.asm
 BOTTOM          equ $FC48
 HIMEM           equ $FC4A
 SLTATR          equ $FCC9       ; for each slot, subslot and page, what its cartridge offers
@@ -164,9 +163,11 @@ H_INLI          equ $FDE5
 H_STKE          equ $FEDA
 H_ISFL          equ $FEDF
 H_OUTD          equ $FEE4
+H_NEWS          equ $FF3E
 H_CHRG          equ $FF48
 H_PHYD          equ $FFA7
 H_FORM          equ $FFAC
+H_ERRO          equ $FFB1
 H_LPTO          equ $FFB6
 H_LPTS          equ $FFBB
 HOOKS_END       equ $FFCA

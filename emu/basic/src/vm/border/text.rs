@@ -1,0 +1,118 @@
+//! The text pointer: HL on the MSX, and the word at `$A6` on the Dragon.
+//!
+//! Compiled BASIC has no use for one. So it is set only when machine code is about to get control,
+//! and read back when that has finished with a statement.
+
+use crate::compile::op::{After, Native, Op};
+use crate::compile::{DIRECT, Fragment, Source};
+use crate::error::{Error, Result};
+use crate::language::Compile;
+use crate::memory::{dragon, msx};
+use crate::vm::{Mode, Vm};
+
+/// A line's link and number.
+const LINE_HEAD: u16 = 4;
+/// The room for a direct command.
+const DIRECT_ROOM: u16 = 320;
+
+impl Vm<'_> {
+    /// The text pointer, moved on past any spaces.
+    pub fn text_pointer(&mut self) -> u16 {
+        let at = if self.is_msx() { self.register("hl") } else { self.peek_word(dragon::TEXT) };
+        self.past_spaces(at)
+    }
+
+    pub fn past_spaces(&mut self, address: u16) -> u16 {
+        let spaces = self.ram().from(address).iter().take_while(|&&byte| byte == b' ').count();
+        address.wrapping_add(spaces as u16)
+    }
+
+    /// Sets the text pointer, and puts the character there in A. The flags are as CHRGTR leaves
+    /// them: zero at the end of a statement, and carry for a digit.
+    pub fn set_text_pointer(&mut self, address: u16) {
+        let address = self.past_spaces(address);
+        if self.is_msx() {
+            self.set_registers(&[("hl", address)]);
+        } else {
+            self.poke_word(dragon::TEXT, address);
+        }
+        let character = self.peek(address);
+        self.set_a(if character == b':' { 0 } else { character }, character.is_ascii_digit());
+        self.set_registers(&[("a", character.into())]);
+        if self.dialect.constant_len(character).is_some() {
+            self.poke_word(msx::CONTXT, address);
+        }
+    }
+
+    /// The address of the colon or zero before the running statement.
+    pub(in crate::vm) fn before_statement(&self) -> u16 {
+        match self.code.ops.get(self.state.statement as usize) {
+            Some(Op::Statement(it)) if it.after == After::LineNumber && it.line != DIRECT => {
+                it.address.wrapping_sub(LINE_HEAD + 1)
+            }
+            Some(Op::Statement(it)) => it.address.wrapping_sub(1),
+            _ => 0,
+        }
+    }
+
+    /// Shows machine code where the running statement starts, and where it has got to.
+    pub fn show_text(&mut self, address: u16) {
+        let saved = if self.is_msx() { msx::SAVTXT } else { dragon::STATEMENT };
+        self.poke_word(saved, self.before_statement());
+        self.set_text_pointer(address);
+    }
+
+    /// The text pointer, if it is in RAM, from where alone BASIC can read.
+    fn readable_text(&mut self) -> Result<u16> {
+        let address = self.text_pointer();
+        if self.memory().peek_array::<4>(address) == self.ram().array(address) {
+            Ok(address)
+        } else {
+            Err(self.lacking("a way to read text that is in a ROM"))
+        }
+    }
+
+    /// The fragment that reads at the text pointer.
+    pub(super) fn read_text(&mut self, read: Compile, give: Native) -> Result<Fragment> {
+        Ok(Fragment { source: Source::At(self.readable_text()?), read, give })
+    }
+
+    /// Goes on with the statement after the text pointer, which must be at the end of one.
+    pub fn go_on(&mut self) -> Result {
+        self.regain_control()?;
+        self.abandon_statement();
+        self.reset_stack();
+        self.free_descriptors();
+        let program = self.peek_word(self.workspace().program);
+        if self.is_msx() && self.register("hl").wrapping_add(1) == program {
+            self.read_cartridge();
+        }
+        let end = self.readable_text()?;
+        let (next, direct) = (end.wrapping_add(1), self.dialect.direct_buffer());
+        let head = match self.peek(end) {
+            0 => LINE_HEAD,
+            b':' => 0,
+            _ => return Err(Error::Syntax),
+        };
+        // At its start, the text may well be a new one.
+        let pc = self.code.at_address(next);
+        let known = [next, next.wrapping_add(head)].contains(&self.code.address_of(pc));
+        if known && next != program && next != direct {
+            self.state.mode = Mode::Running;
+            self.jump(pc);
+            return Ok(());
+        }
+        let inside = |start: u16, len| usize::from(next.wrapping_sub(start)) <= len;
+        self.state.mode = if next == program
+            || inside(direct, DIRECT_ROOM.into())
+            || self.ram().lines().any(|line| inside(line.address, line.tokens.len() + 5))
+        {
+            Mode::Compile(next)
+        } else if head == 0 {
+            Mode::CompileDirect(next)
+        } else {
+            return Err(self.lacking("a way to run lines outside the program"));
+        };
+        Ok(())
+    }
+}
