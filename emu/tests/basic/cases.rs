@@ -62,6 +62,7 @@ fn what_is_lacking_is_named_with_its_line_and_no_handler_hides_it() {
     for (machine, listing, message) in [
         ("msx", "10 ON ERROR GOTO 30\n20 LPRINT 1\n30 RESUME NEXT", "LPRINT in 20"),
         ("msx", "10 A=1\n20 A=DSKF(0)", "DSKF in 20"),
+        ("msx", "10 DEF FNA(X)=X+1\n20 ?FNA(1) 2", "the crash at a number straight after FN in 20"),
         ("dragon", "10 A=1\n20 LLIST", "LLIST in 20"),
         ("dragon", "10 PRINT #-2,1", "a printer in 10"),
     ] {

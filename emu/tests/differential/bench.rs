@@ -7,6 +7,9 @@ use retick_emu::{Event, Input, Machine, Model, Program, Setup, Status, Value, Va
 /// The line of the MSX's last error.
 const ERRLIN: u16 = 0xF6B3;
 
+/// Starts a remark that is typed once the listing runs.
+pub const TYPED: &str = "REM>";
+
 /// A machine and a firmware, ready to run listings.
 pub struct Bench(Machine);
 
@@ -47,6 +50,10 @@ impl Bench {
     /// Runs a listing to its end. `None` if it is refused or takes more than 20 seconds.
     pub fn run(&self, listing: &str) -> Option<Outcome> {
         let mut machine = self.start(listing.as_bytes())?;
+        for (_, line) in listing.lines().filter_map(|line| line.split_once(TYPED)) {
+            wait(&mut machine, 60);
+            type_line(&mut machine, line);
+        }
         finish(&mut machine, 20);
         let (failed, mut variables) = (*machine.status() != Status::Ended, machine.variables());
         // The firmwares may give up a faulty statement at different points, and so leave

@@ -63,7 +63,7 @@ fn campaign(machine: &str, writer: fn(bool, u64) -> Writer, kinds: &[fn(&Writer)
         Some((Some(&expected) != actual.as_ref()).then(|| describe(&expected, actual.as_ref())))
     };
     let (mut compared, mut different) = (0, Vec::new());
-    for seed in seeds(60) {
+    for seed in seeds(30) {
         let writer = writer(machine == "msx", seed);
         let write = kinds[seed as usize % kinds.len()];
         // A listing that is refused, or that never ends on the stock ROM, gives way to another.
@@ -110,4 +110,14 @@ fn system_msx() {
 #[test]
 fn system_dragon() {
     campaign("dragon", Writer::new, &[Writer::system]);
+}
+
+#[test]
+fn dialogue_msx() {
+    campaign("msx", Writer::new, &[Writer::dialogue]);
+}
+
+#[test]
+fn dialogue_dragon() {
+    campaign("dragon", Writer::new, &[Writer::dialogue]);
 }

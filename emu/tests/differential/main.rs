@@ -2,6 +2,7 @@
 
 mod bench;
 mod cases;
+mod dialogue;
 mod drawing;
 mod expression;
 mod generated;

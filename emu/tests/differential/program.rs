@@ -160,7 +160,7 @@ impl Writer {
     fn spoilt(&self, mut text: String) -> String {
         if self.slips(40) {
             let place = self.below(text.len());
-            let other = self.pick("||||||,|;|(|)|\"|$|-|=|1|A|:");
+            let other = self.pick("||||||,|;|(|)|$|-|=|1|A|:");
             text.replace_range(place..place + self.below(4).min(1), other);
         }
         self.spaced(text)

@@ -130,7 +130,9 @@ fn ask(vm: &mut Vm, prompt: &[u8]) -> Result<Option<Flow>> {
 }
 
 fn take_item(vm: &mut Vm) -> Result<Flow> {
-    if (vm.phase() > 0 || vm.peek(vm.state.cursor) == 0)
+    // On the MSX a colon after a number ends the answer.
+    let separator = vm.peek(vm.state.cursor);
+    if (vm.phase() > 0 || separator == 0 || separator == b':' && vm.is_msx())
         && let Some(flow) = ask(vm, b"?")?
     {
         return Ok(flow);

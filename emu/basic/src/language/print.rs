@@ -32,7 +32,7 @@ pub(super) fn function(_: &mut Compiler, word: &str) -> Option<Compile> {
             of_one(c, |vm| {
                 // The Dragon's argument is a device: the screen, the tape or the printer.
                 let column = match if vm.is_msx() { 0 } else { vm.integer(0)? } {
-                    0 => vm.column(),
+                    0 => vm.screen_column(),
                     -2..0 => 0,
                     _ => return Err(Error::BadFileNumber),
                 };

@@ -9,6 +9,7 @@ use crate::compile::{Compiler, Function, Want};
 use crate::cost::Cost;
 use crate::error::{Error, Result};
 use crate::memory::tables::Type;
+use crate::text::tokens::Piece;
 use crate::vm::{Call, Flow, Origin, Place, Text, Value, Vm};
 
 /// The bytes of the stock ROM's stack that a call takes, roughly.
@@ -24,6 +25,9 @@ pub(super) fn function(_: &mut Compiler, word: &str) -> Option<Compile> {
         c.constant(slot);
         if c.is_msx() {
             arguments(c)?;
+            if c.ahead().first().is_some_and(|&tag| c.dialect.constant_len(tag).is_some()) {
+                return c.call(call_before_number);
+            }
         } else {
             c.expect("(")?;
             let known = c.typed_expression()?;
@@ -180,6 +184,16 @@ fn call(vm: &mut Vm) -> Result<Flow> {
     vm.jump(function.body);
     vm.claim_arguments(usize::MAX);
     Ok(Flow::Done)
+}
+
+/// The MSX has already read the number that follows the call, and keeps its place in the text with
+/// it. A number in the function replaces both, and the program runs on inside the definition.
+fn call_before_number(vm: &mut Vm) -> Result<Flow> {
+    let address = vm.code.functions[vm.without_cost(|vm| find(vm, vm.argument(0)))?].address;
+    let derails = (vm.dialect.pieces(vm.ram().from(address)))
+        .take_while(|(piece, _)| *piece != Piece::Character(b':'))
+        .any(|(piece, _)| matches!(piece, Piece::Constant(_)));
+    if derails { Err(vm.lacking("the crash at a number straight after FN")) } else { call(vm) }
 }
 
 /// The value of a name in the body of an MSX function: its last parameter of that name and type,

@@ -145,9 +145,11 @@ impl Dialect {
 
     /// The number that starts a line (`None` if too large) and the text that is stored after it.
     pub(crate) fn split_number(self, text: &[u8]) -> Option<(Option<u16>, &[u8])> {
-        let digits = text.iter().take_while(|byte| byte.is_ascii_digit()).count();
-        let (number, body) = text.split_at(digits);
-        let number = str::from_utf8(number).ok().filter(|digits| !digits.is_empty())?;
+        // Spaces among its digits do not count.
+        let run = text.iter().take_while(|&&byte| byte.is_ascii_digit() || byte == b' ').count();
+        let (number, body) = text.split_at(text[..run].trim_ascii_end().len());
+        let number =
+            str::from_utf8(number).ok().filter(|digits| !digits.is_empty())?.replace(' ', "");
         let body = match (self, body) {
             (Self::Msx, [b' ' | b'\t', rest @ ..]) if !body.trim_ascii().is_empty() => rest,
             _ => body.trim_ascii_start(),

@@ -40,9 +40,13 @@ impl Vm<'_> {
     pub fn column(&mut self) -> u8 {
         match self.state.files.iter().find(|file| Some(file.number) == self.state.channel) {
             Some(file) => file.column,
-            None if self.is_msx() => self.peek(msx::TTYPOS),
-            None => self.peek(dragon::CURSOR + 1) % 32,
+            None => self.screen_column(),
         }
+    }
+
+    /// The same for the screen, whatever the channel.
+    pub fn screen_column(&mut self) -> u8 {
+        if self.is_msx() { self.peek(msx::TTYPOS) } else { self.peek(dragon::CURSOR + 1) % 32 }
     }
 
     /// Hands the kernel the next characters that wait.

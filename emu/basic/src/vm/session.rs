@@ -110,28 +110,25 @@ impl Vm<'_> {
             }
             Mode::Stopping(message) => {
                 self.spent += std::mem::take(&mut self.state.unpaid);
+                // The MSX starts its new line while the graphics screen is still on.
+                if self.is_msx() && self.peek(msx::SCRMOD) > 1 {
+                    self.poke(msx::TTYPOS, 0);
+                }
                 self.show_text_screen();
                 self.state.mode = Mode::Stopped(message);
             }
             Mode::Stopped(message) => {
                 self.charge(Cost::Prompt, 1);
-                let ready = self.is_hooked(hooks::READ);
-                if !(message.starts_with(b"\r") || message.is_empty() && ready) {
-                    self.end_line();
-                }
                 if !message.is_empty() {
                     self.print_message(&message);
                 }
-                if ready {
-                    self.notify(hooks::READ, 0);
-                    self.state.mode = Mode::Ready;
-                } else {
-                    self.print_prompt(!message.is_empty());
-                }
+                self.notify(hooks::READ, 0);
+                self.state.mode = Mode::Ready;
             }
             Mode::Ready => {
-                let within_line = self.column() != 0;
-                self.print_prompt(within_line);
+                self.end_line();
+                self.print(if self.is_msx() { b"Ok" } else { b"OK" });
+                self.print_new_line();
             }
             Mode::Prompted => {
                 self.state.mode = Mode::Edit;
@@ -171,18 +168,13 @@ impl Vm<'_> {
     /// Prints the message of an error or a break, and its line.
     fn print_message(&mut self, message: &[u8]) {
         self.charge(Cost::Error, 1);
+        if !message.starts_with(b"\r") {
+            self.end_line();
+        }
         self.print(message);
         self.notify(hooks::ERRF, 0);
         let place = self.whereabouts();
         self.print(if self.is_msx() { place } else { place.to_ascii_uppercase() }.as_bytes());
-    }
-
-    fn print_prompt(&mut self, within_line: bool) {
-        if within_line {
-            self.print_new_line();
-        }
-        self.print(if self.is_msx() { b"Ok" } else { b"OK" });
-        self.print_new_line();
     }
 
     fn cold_start(&mut self) -> Result {

@@ -2,8 +2,8 @@
 
 use super::canvas::VRAM;
 use super::work;
+use crate::compile::Compiler;
 use crate::compile::op::Native;
-use crate::compile::{Compiler, Want};
 use crate::cost::Cost;
 use crate::error::{Error, Result};
 use crate::graphics::up_to;
@@ -48,10 +48,7 @@ pub(super) fn screen(c: &mut Compiler) -> Result {
             break;
         }
         if !c.sees(",") {
-            c.argument(Want::Byte)?;
-            if !(c.at_end() || c.sees(",")) {
-                return Err(Error::Syntax);
-            }
+            c.expression()?;
             c.call(part)?;
         }
     }
