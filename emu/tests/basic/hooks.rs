@@ -171,3 +171,20 @@ fn a_hook_that_cannot_be_called_stops_the_run_when_it_would_matter() {
     let typed = Bench::new(built_in("msx")).play(listing, "100f type \"end\\n\"", 300);
     assert!(rows(&typed).contains("lacks the hook H.C"), "{}", rows(&typed));
 }
+
+#[test]
+fn a_hook_may_look_at_the_keys_in_place_of_basic() {
+    // It drops its return address, keeps any key, BREAK included, and goes on with the statement.
+    let code = "3262 BD8006 2702 9787 7E84A6";
+    let listing =
+        loader("dragon", code) + &set(0x19A) + "4 K$=INKEY$:IF K$=\"\" THEN 4 ELSE ?ASC(K$)";
+    for bench in Bench::both("dragon") {
+        assert_eq!(rows(&bench.play(&listing, "100f down break", 120)), "3|OK");
+    }
+}
+
+#[test]
+fn a_change_to_the_dragons_own_tables_stops_the_run() {
+    assert_lacks("dragon", "", "3 POKE &H123,&H70", "the table of statements at $0123 in 3");
+    assert_lacks("dragon", "0CA9 39", "3 EXEC &H7000", "the jump at $00A8 as a hook in 3");
+}

@@ -212,3 +212,77 @@ fn the_dragons_second_table_of_words_is_followed() {
                    5 POKE P-15,&HCE:POKE P-11,255:POKE P-10,&HA2\n6 X 1+YY(2):?1";
     assert_with_code("dragon", code, program, "NG 1|OK");
 }
+
+#[test]
+fn added_words_are_typed_and_listed() {
+    // The statement BEEP prints a star, and the function UNO gives 1. Their names come last.
+    let code = "862A BDB54A 0E9F C601 7E8C36 424545D0 554ECF";
+    let table = "3 FOR I=0 TO 10:READ A:POKE &H12A+I,A:NEXT:DATA 1,112,12,112,0,1,112,16,112,7,0";
+    let keys = "100f type \"9 BEEP:FORI=UNOTO2:?I+UNO;ABEEP;\\\"UNO\\\":NEXT\\n\"\n\
+                900f type \"LIST9\\n\"\n1100f type \"RUN9\\n\"";
+    let line = "9 BEEP:FORI=UNOTO2:?I+UNO;ABEEP;|\"UNO\":NEXT";
+    let listed = "9 BEEP:FORI=UNOTO2:PRINTI+UNO;AB|EEP;\"UNO\":NEXT";
+    for bench in Bench::both("dragon") {
+        let shown = rows(&bench.play(loader("dragon", code) + table, keys, 1300));
+        assert_eq!(shown, format!("OK|{line}|LIST9|{listed}|OK|RUN9|* 2  0 UNO|3  0 UNO|OK"));
+    }
+    let unset = "3 P=PEEK(27)*256+PEEK(28):POKE P-4,&HCE\n4 X";
+    assert_with_code("dragon", "", unset, "?SN ERROR IN 4|OK");
+}
+
+#[test]
+fn the_dragons_statements_take_their_arguments_from_the_text_pointer() {
+    // EXEC passes a comma and goes to the statement at the address in $7080.
+    let code = "BD89AA 6E9F7080";
+    #[rustfmt::skip]
+    let statements = [
+        (0x8A8B, "DIM G(9)"), (0x86BC, "LET A=3"), (0x8777, "READ B"), (0x8E9D, "POKE 28900,7"),
+        (0xA9AF, "PMODE 3,1"), (0xA8C0, "PCLS 2"), (0xA8D4, "COLOR 3,4"), (0xA6EF, "PSET(9,9)"),
+        (0xA6F3, "PRESET(19,9)"), (0xA749, "LINE(0,0)-(30,20),PSET,B"), (0xB238, "CIRCLE(60,60),9"),
+        (0xAC87, "PAINT(60,60),4,3"), (0xB051, "DRAW\"BM9,40R9D9\""), (0xAAF0, "GET(0,0)-(9,9),G,G"),
+        (0xAAF3, "PUT(90,0)-(99,9),G,PSET"), (0xAABE, "PCOPY 1 TO 4"), (0xA9FE, "SCREEN 1,1"),
+        (0xBA9A, "SOUND 9,1"), (0xADBD, "PLAY\"L99C\""), (0xBADF, "AUDIO OFF"), (0xBA5F, "CLS 0"),
+        (0xB9D2, "SET(1,9,3)"), (0xB9D2, "SET(0,9,3)"), (0xBA03, "RESET(1,9)"),
+        (0x903D, "PRINT A;B;PEEK(28900)"),
+    ];
+    let listing = |called: bool| {
+        let lines = (10..).zip(statements).map(|(number, (address, text))| {
+            let arguments = text.trim_start_matches(|letter: char| letter.is_ascii_uppercase());
+            let [high, low] = u16::to_be_bytes(address);
+            match called {
+                true => {
+                    format!("{number} POKE 28800,{high}:POKE 28801,{low}:EXEC 28672,{arguments}\n")
+                }
+                false => format!("{number} {text}\n"),
+            }
+        });
+        loader("dragon", code) + &lines.collect::<String>() + "99 DATA 5"
+    };
+    for bench in Bench::both("dragon") {
+        let [called, written] = [true, false].map(|called| {
+            let ended = bench.play(listing(called), "", 400);
+            (rows(&ended), (0x600..0x1E00).map(|at| ended.peek(at)).collect::<Vec<_>>())
+        });
+        assert!(called == written, "on {}: {}", bench.setup.firmware(), called.0);
+    }
+}
+
+#[test]
+fn ctrl_stop_breaks_from_iscntc_and_the_four_modifiers_if_enabled() {
+    let four = "100f down ctrl\n100f down shift\n100f down graph\n100f down code";
+    for (code, program, keys, expected) in [
+        ("CDBA00 18FB", "3 A=USR(0)", "100f down ctrl\n100f down stop", "Break in 3|Ok"),
+        ("18FE", "3 POKE &HFBB0,1:A=USR(0)", four, "Ok|Ok|Ok|Ok"),
+        ("18FE", "3 A=USR(0)", four, ""),
+    ] {
+        let released = keys.replace("100f down", "104f up");
+        for bench in Bench::both("msx") {
+            let shown = rows(&bench.play(
+                loader("msx", code) + program,
+                &format!("{keys}\n{released}"),
+                140,
+            ));
+            assert_eq!(shown, expected, "{program} on {}", bench.setup.firmware());
+        }
+    }
+}

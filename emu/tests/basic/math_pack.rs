@@ -238,3 +238,23 @@ fn an_error_in_a_cartridge_is_reported() {
     let fault = retick_emu::Fault::Basic("Division by zero".into());
     assert_eq!(*machine.status(), Status::Failed(fault));
 }
+
+#[test]
+fn no_operand_upsets_the_host() {
+    // Copies RND's bytes at $D0A0 to DAC, ARG and the registers, and goes to the address at $D080.
+    let code = "21A0D0 11F6F7 010900 EDB0 1147F8 0E08 EDB0 7E 3263F6 ED4BB2D0 3AB4D0 \
+                2A80D0 E5 21A0D0 11B0D0 C9";
+    let (bench, readers) = (Bench::new(built_in("msx")), [0x4C64, 0x521C, 0x542F, 0x5EA4, 0x67D0]);
+    // Those that move the stack pointer would not come back.
+    let returning = CASES.iter().filter(|case| !case.2.contains("sp=")).map(|case| case.0);
+    for entry in returning.chain(readers) {
+        let [low, high] = entry.to_le_bytes();
+        let program = format!(
+            "3 DEFINT I-J:ON ERROR GOTO 9:POKE &HD080,{low}:POKE &HD081,{high}:A=RND(-{entry})\n\
+             4 FOR J=1 TO 12:FOR I=0 TO 20:POKE &HD0A0+I,RND(1)^(J MOD 3+1)*256:NEXT\n\
+             5 POKE &HD0B1,2^(J MOD 4):A=USR(0):NEXT:END\n9 RESUME NEXT"
+        );
+        let (ended, _) = bench.finish(loader("msx", code) + &program);
+        assert_eq!(*ended.status(), Status::Ended, "${entry:04X}");
+    }
+}

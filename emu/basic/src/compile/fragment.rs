@@ -2,24 +2,21 @@
 
 use super::op::{After, Native, Op, Pc};
 use super::{Code, Compiler, DIRECT};
-use crate::language::Compile;
+use crate::error::Result;
+use crate::language::{self, Compile};
 use crate::memory::Ram;
 use crate::memory::tables::Name;
 use crate::number::Number;
 use crate::vm::Flow;
 
-/// Text that gives a value, and what is to be done with that.
-pub(crate) struct Fragment {
-    pub source: Source,
-    pub read: Compile,
-    pub give: Native,
-}
-
-pub(crate) enum Source {
-    /// The text at this address. The text pointer is left past what was read.
-    At(u16),
-    /// These tokens, in which `X` stands for this number.
-    OfX(Vec<u8>, Number),
+/// What machine code wants run. Text at an address leaves the text pointer past what was read.
+pub(crate) enum Fragment {
+    /// The value that is read at this address, for the native.
+    Value(u16, Compile, Native),
+    /// The statement with this word, whose arguments are at this address.
+    Statement(u16, &'static str),
+    /// These tokens, in which `X` stands for the number, with the result for the native.
+    OfX(Vec<u8>, Number, Native),
 }
 
 /// How much code there was before a fragment, and among how many routines it runs.
@@ -29,6 +26,7 @@ pub(super) struct Mark {
     ops: usize,
     numbers: usize,
     names: usize,
+    text: usize,
 }
 
 impl Code {
@@ -39,46 +37,60 @@ impl Code {
             self.ops.truncate(mark.ops);
             self.numbers.truncate(mark.numbers);
             self.names.truncate(mark.names);
+            self.text.truncate(mark.text);
             while self.charges.pop_if(|charge| charge.0 as usize >= mark.ops).is_some() {}
         }
         let [ops, numbers, names] = [self.ops.len(), self.numbers.len(), self.names.len()];
-        self.marks.push(Mark { depth, ops, numbers, names });
+        self.marks.push(Mark { depth, ops, numbers, names, text: self.text.len() });
 
         let mut c = Compiler::new(ram, false);
         (c.code, c.line) = (std::mem::take(self), DIRECT);
         c.begin(After::Branch);
-        match &fragment.source {
-            &Source::At(address) => {
-                let text = ram.slice(address, 320);
-                (c.base, c.tokens) = (address, &text[..ram.dialect.line_len(text)]);
-            }
-            Source::OfX(tokens, _) => {
-                let x = Name::parse(ram.dialect, b"X").map(|(name, _)| c.slot(name));
-                (c.tokens, c.parameters) = (tokens, x.into_iter().collect());
-            }
-        }
-        if let Err(error) = (fragment.read)(&mut c) {
+        if let Err(error) = c.fragment(fragment) {
             c.emit(Op::Fail(error));
-        } else if let Source::At(_) = fragment.source {
-            c.constant(c.address());
-            let point: Native = |vm| {
-                vm.set_text_pointer(vm.constant(0) as u16);
-                Ok(Flow::Done)
-            };
-            c.emit(Op::Call(point, 1));
         }
-        if let Source::OfX(_, x) = fragment.source {
-            let parameters =
-                c.code.ops[ops..].iter_mut().filter(|op| matches!(op, Op::Parameter(_)));
-            parameters.for_each(|op| *op = Op::Number(c.code.numbers.len() as u32));
-            c.code.numbers.push(x);
-        }
-        c.code.ops.extend([
-            Op::Call(fragment.give, 1),
-            Op::Call(|vm| vm.finish_routine(), 0),
-            Op::End,
-        ]);
+        c.code.ops.extend([Op::Call(|vm| vm.finish_routine(), 0), Op::End]);
         *self = c.code;
         (ops as Pc, names)
+    }
+}
+
+impl<'a> Compiler<'a> {
+    fn fragment(&mut self, fragment: &'a Fragment) -> Result {
+        match *fragment {
+            Fragment::Value(address, read, give) => {
+                self.read_at(address, read)?;
+                self.emit(Op::Call(give, 1));
+            }
+            Fragment::Statement(address, word) => {
+                self.read_at(address, |c| language::statement_of(c, word))?;
+            }
+            Fragment::OfX(ref tokens, x, give) => {
+                let name = Name::parse(self.dialect, b"X").map(|(name, _)| self.slot(name));
+                (self.tokens, self.parameters) = (tokens, name.into_iter().collect());
+                self.expression()?;
+                let Code { ops, numbers, .. } = &mut self.code;
+                let uses = ops[self.head as usize..].iter_mut();
+                for op in uses.filter(|op| matches!(op, Op::Parameter(_))) {
+                    *op = Op::Number(numbers.len() as u32);
+                }
+                numbers.push(x);
+                self.emit(Op::Call(give, 1));
+            }
+        }
+        Ok(())
+    }
+
+    fn read_at(&mut self, address: u16, read: impl FnOnce(&mut Self) -> Result) -> Result {
+        let text = self.ram.slice(address, 320);
+        (self.base, self.tokens) = (address, &text[..self.dialect.line_len(text)]);
+        read(self)?;
+        self.constant(self.address());
+        let point: Native = |vm| {
+            vm.set_text_pointer(vm.constant(0) as u16);
+            Ok(Flow::Done)
+        };
+        self.emit(Op::Call(point, 1));
+        Ok(())
     }
 }

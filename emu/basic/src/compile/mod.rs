@@ -12,7 +12,7 @@ mod want;
 
 use std::ops::Range;
 
-pub(crate) use fragment::{Fragment, Source};
+pub(crate) use fragment::Fragment;
 use op::{After, Op, Pc, Skipped, Statement};
 pub(crate) use parser::Compiler;
 pub(crate) use want::{Known, Want};

@@ -123,7 +123,8 @@ fn list(vm: &mut Vm) -> Result<Flow> {
         vm.end_line();
     }
     vm.print(format!("{} ", line.number).as_bytes());
-    vm.print(&dialect.list(&ProgramLine { number: line.number, tokens }));
+    let text = super::added_words::list(vm, &ProgramLine { number: line.number, tokens });
+    vm.print(&text);
     if vm.is_msx() {
         vm.print_new_line();
     }

@@ -1,5 +1,5 @@
-//! Statements and functions that machine code adds or takes over: by a hook, as a cartridge's
-//! CALL, or through the Dragon's second table of reserved words.
+//! Statements and functions that machine code adds or takes over: by a hook, or as a cartridge's
+//! CALL.
 //!
 //! Machine code reads its own arguments, so a statement goes on from wherever that leaves the text
 //! pointer. The rest of an expression has been compiled by then, so a function must leave it just
@@ -8,7 +8,7 @@
 use super::errors;
 use crate::compile::Compiler;
 use crate::error::{Error, Result};
-use crate::memory::{dragon, msx};
+use crate::memory::msx;
 use crate::text::tokens::Piece;
 use crate::vm::hooks::Moment;
 use crate::vm::{Flow, Vm, entry};
@@ -110,7 +110,7 @@ fn refuse(vm: &mut Vm) -> Result<Flow> {
 }
 
 /// Passes whatever is in the brackets that come next, if any do, and pushes the address after them.
-fn skip_brackets(c: &mut Compiler) {
+pub(super) fn skip_brackets(c: &mut Compiler) {
     let (text, mut depth) = (c.ahead(), 0);
     let last = c.dialect.pieces(text).find(|(piece, _)| {
         depth += i32::from(*piece == Piece::Character(b'('));
@@ -122,7 +122,7 @@ fn skip_brackets(c: &mut Compiler) {
 }
 
 /// The result of a function whose text ends at the address in an argument, if that is there.
-fn result(vm: &mut Vm, end: usize) -> Result<Flow> {
+pub(super) fn result(vm: &mut Vm, end: usize) -> Result<Flow> {
     vm.regain_control()?;
     if vm.given(end) && vm.text_pointer() != vm.past_spaces(vm.constant(end) as u16) {
         return Err(vm.lacking("a way for a function to read past its brackets"));
@@ -189,37 +189,4 @@ pub(crate) fn unknown_device(vm: &mut Vm) -> Error {
         Some(_) => vm.lacking("a cartridge's DEVICE routine"),
         None => Error::BadFileName,
     }
-}
-
-/// Compiles a Dragon statement whose token is past BASIC's own.
-pub(super) fn added_statement(c: &mut Compiler) -> Result {
-    c.constant(c.address());
-    c.call(|vm| {
-        if vm.phase() > 0 {
-            return vm.go_on().map(|()| Flow::Done);
-        }
-        let routine = vm.peek_word(dragon::ADDED_WORDS + 3);
-        vm.show_text(vm.constant(0) as u16);
-        vm.call_program(routine, &[]);
-        Ok(Flow::Again)
-    })?;
-    Err(Error::Syntax)
-}
-
-/// The same for a function, of which this is the second byte.
-pub(super) fn added_function(c: &mut Compiler, code: u8) -> Result {
-    c.advance(2);
-    c.constant(code.wrapping_mul(2));
-    c.constant(c.address());
-    c.missing();
-    skip_brackets(c);
-    c.call(|vm| {
-        if vm.phase() > 0 {
-            return result(vm, 3);
-        }
-        let routine = vm.peek_word(dragon::ADDED_FUNCTIONS + 3);
-        vm.show_text(vm.constant(1) as u16);
-        vm.call_program(routine, &[("b", vm.constant(0) as u16)]);
-        Ok(Flow::Again)
-    })
 }

@@ -165,7 +165,7 @@ fn next(c: &mut Compiler) -> Result {
 /// The program or the direct line has no more statements.
 pub(crate) fn run_off(vm: &mut Vm) -> Result {
     if vm.phase() == 0 && vm.is_hooked(vm.dialect.statement_hooks()[0]) {
-        vm.call_between(vm.code.address_of(vm.state.pc).wrapping_sub(1));
+        vm.call_between();
         return Ok(());
     }
     if vm.is_msx() && vm.state.line != DIRECT && vm.peek(msx::ONEFLG) != 0 {

@@ -121,7 +121,7 @@ pub(super) fn statement(_: &mut Compiler, word: &str) -> Option<Compile> {
 fn open(vm: &mut Vm) -> Result<Edit> {
     let number = vm.constant(0) as u16;
     let line = vm.program().lines.into_iter().find(|line| line.number == number);
-    let mut text = vm.dialect.list(&line.ok_or(Error::UndefinedLine)?);
+    let mut text = super::added_words::list(vm, &line.ok_or(Error::UndefinedLine)?);
     text.truncate(LONGEST);
     let mut edit = Edit { text, ..Edit::default() };
     vm.print(format!("{number} ").as_bytes());

@@ -18,6 +18,7 @@
 //! }
 //! ```
 
+pub(crate) mod added_words;
 mod data;
 mod editing;
 pub(crate) mod errors;
@@ -39,6 +40,7 @@ use crate::compile::Compiler;
 pub(crate) use crate::controls::events::{
     cleared, event_is_due, event_returned, take_event, traps_stop,
 };
+use crate::cost::Item;
 use crate::error::{Error, Result};
 use crate::vm::Vm;
 pub(crate) use user_functions::parameter;
@@ -101,7 +103,7 @@ pub(crate) fn statement(c: &mut Compiler) -> Result {
     let last = c.dialect.token(if c.is_msx() { "LOCATE" } else { "RENUM" });
     match (token, c.word()) {
         ([] | [0..0x80, ..], _) => variables::assignment(c),
-        ([..=0xFE, ..], None) if !c.is_msx() => extensions::added_statement(c),
+        ([..=0xFE, ..], None) if !c.is_msx() => added_words::statement(c),
         (_, None) => Err(Error::Syntax),
         (_, Some(word)) => {
             c.eat_word(word);
@@ -111,13 +113,19 @@ pub(crate) fn statement(c: &mut Compiler) -> Result {
     }
 }
 
+/// Compiles the rest of a statement for machine code that has called its routine.
+pub(crate) fn statement_of(c: &mut Compiler, word: &'static str) -> Result {
+    let token = [c.dialect.token(word)];
+    c.charge(Item::of_token(&token), 1);
+    extensions::after_word(c, word);
+    dispatch(c, STATEMENTS, (word, &token), true)
+}
+
 /// Compiles the function that comes next.
 pub(crate) fn function(c: &mut Compiler) -> Result {
     let words = ["ATTR$", "DSKI$", "POINT", "PLAY", "SPRITE", "VDP", "BASE"];
     match (c.ahead(), c.word()) {
-        (&[0xFF, code @ 0x80..=0xFF, ..], None) if !c.is_msx() => {
-            extensions::added_function(c, code)
-        }
+        (&[0xFF, code @ 0x80..=0xFF, ..], None) if !c.is_msx() => added_words::function(c, code),
         (_, None) => Err(Error::Syntax),
         (token, Some(word)) => {
             let known = token[0] == 0xFF || c.is_msx() && words.contains(&word);

@@ -106,7 +106,8 @@ fn poke(vm: &mut Vm) -> Result<Flow> {
     {
         vm.forget_variables();
     }
-    if vm.dialect.hooks().0.contains(&address) {
+    let hooks = vm.dialect.hooks().0;
+    if address < hooks.end && (address >= hooks.start || !vm.is_msx()) {
         vm.refuse(Moment::Always)?;
     }
     Ok(Flow::Done)

@@ -202,10 +202,9 @@ impl Vm<'_> {
         Ok(!poll)
     }
 
-    /// Calls the hook between statements, with the text pointer at this colon or zero, and has the
-    /// kernel look for the pause and break keys.
-    pub fn call_between(&mut self, address: u16) {
-        self.show_text(address);
+    /// Calls the hook between statements, and has the kernel look for the pause and break keys.
+    pub fn call_between(&mut self) {
+        self.show_text(self.before(self.state.pc));
         let routine = if self.is_msx() { entry::MSX_BETWEEN } else { entry::DRAGON_BETWEEN };
         self.call_guest(routine, &[]);
         self.state.phase = 1;
@@ -215,7 +214,7 @@ impl Vm<'_> {
     #[cold]
     fn between_hooked_statements(&mut self) -> bool {
         if self.state.phase == 0 {
-            self.call_between(self.before_statement());
+            self.call_between();
             return false;
         }
         let [_, each] = self.dialect.statement_hooks();

@@ -6,6 +6,7 @@ use super::{Vm, entry};
 use crate::compile::DIRECT;
 use crate::cost::Cost;
 use crate::error::{Error, Result};
+use crate::language::added_words;
 use crate::memory::msx;
 use crate::number::Seed;
 use crate::{Dialect, Leave, Listing, ProgramLine, Step, language};
@@ -226,7 +227,7 @@ impl Vm<'_> {
         }
         let Some((number, body)) = self.dialect.split_number(text) else {
             if !text.is_empty() {
-                let mut tokens = self.dialect.crunch(text, false)?.tokens;
+                let mut tokens = added_words::crunch(self, text)?;
                 tokens.truncate(315);
                 tokens.extend([0; 3]);
                 self.poke_all(self.dialect.direct_buffer(), &tokens);
@@ -235,7 +236,7 @@ impl Vm<'_> {
             return Ok(());
         };
         let number = number.ok_or(Error::Syntax)?;
-        let tokens = self.dialect.crunch(body, false)?.tokens;
+        let tokens = added_words::crunch(self, body)?;
         let auto = self.state.auto;
         self.state.auto = auto.and_then(|(_, step)| Some((number.checked_add(step)?, step)));
         let mut listing = self.program();

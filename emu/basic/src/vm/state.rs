@@ -133,6 +133,7 @@ impl State {
         self.found = vec![None; new.names.len()];
         self.stack.clear();
         self.calls.clear();
+        self.callers.clear();
         self.pc = new.at_address(address);
         (self.mode, self.statement) = (Mode::Running, self.pc);
     }

@@ -257,6 +257,10 @@ Values  fcb 4
         fcb 5
         fdb SEED
         fcb $80,$4F,$C7,$52,$59
+        fcb 7
+        fdb $012D,SyntaxError   ; where an added statement goes
+        fcb 0,0,0
+        fdb SyntaxError         ; and an added function
         fcb 0
 
 ; The drivers' workspace, for Scatter.

@@ -10,6 +10,7 @@ COLD_START      equ $3F80
 BREAK_IN        equ $3F81
 FAIL            equ $3F82       ; with the error in E
 CUT_SHORT       equ $3F83
+WARM_START      equ $3F84
 NEWSTT          equ $4601
 
         at $3F00

@@ -6,6 +6,7 @@
 FIRST_REPEAT    equ 39
 NEXT_REPEAT     equ 3
 GRAPHIC_HEADER  equ 1           ; then $40 + a character below $20
+ALL_MODIFIERS   equ %11101000   ; CTRL, SHIFT, GRAPH and CODE
 
 ; Keys are numbered 8 * row + column.
 KEY_DEAD        equ 8*2+5
@@ -48,6 +49,13 @@ scan_keyboard:
         ret z
         jr .repeat
 .changed:
+        ld a,(NEWKEY+MODIFIER_ROW)
+        cp ALL_MODIFIERS
+        jr nz,.presses
+        ld a,(ENSTOP)
+        or a
+        jp nz,WARM_START
+.presses:
         ld a,FIRST_REPEAT
         ld (REPCNT),a
         call take_presses

@@ -138,6 +138,7 @@ PRMSTK          equ $F6E4
 PRMPRV          equ $F74C
 RNDX            equ $F857
 PTRFIL          equ $F864
+ENSTOP          equ $FBB0       ; not 0 if CTRL+SHIFT+GRAPH+CODE goes to the prompt
 BASROM          equ $FBB1       ; not 0 if the program is in a cartridge, and cannot be stopped
 BOTTOM          equ $FC48
 HIMEM           equ $FC4A

@@ -6,8 +6,6 @@
 use std::ops::Range;
 
 use crate::Dialect;
-use crate::compile::op::Native;
-use crate::compile::{Fragment, Source};
 use crate::error::{Error, Result};
 use crate::memory::tables::Type;
 use crate::memory::{dragon, msx};
@@ -117,13 +115,6 @@ impl Vm<'_> {
         };
         let descriptor = self.peek_word(self.dialect.word_in_accumulator());
         is_text.then_some(descriptor).ok_or(Error::TypeMismatch)
-    }
-
-    /// The fragment that applies one of BASIC's functions to the accumulator.
-    pub(super) fn apply_function(&mut self, word: &str, give: Native) -> Result<Fragment> {
-        let tokens = self.dialect.crunch(format!("{word}(X)").as_bytes(), false)?.tokens;
-        let source = Source::OfX(tokens, self.float_in_accumulator());
-        Ok(Fragment { source, read: |c| c.expression(), give })
     }
 
     /// The addresses of the temporary descriptors that are in use.

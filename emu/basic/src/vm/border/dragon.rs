@@ -19,6 +19,7 @@ pub(super) const ROUTINES: &[Routine] = &[
     Routine::plain(0x841F, 0, prepare_run),
     Routine::plain(0x8434, 0, reset_stack),
     Routine::plain(0x849F, 0, next_statement),
+    Routine::plain(0x84A6, 0, next_statement_unhooked),
     Routine::plain(0x85A5, 0, run),
     // Reading the text.
     Routine::reads(0x8872, 0, |c| c.expression(), |vm| vm.number(0).and_then(|_| give_value(vm))),
@@ -31,6 +32,32 @@ pub(super) const ROUTINES: &[Routine] = &[
     Routine::reads(0x8A94, 0, |c| c.place(), give_place),
     Routine::reads(0x8E51, 0, |c| c.expression(), give_byte),
     Routine::reads(0x8E83, 0, |c| c.expression(), give_word),
+    // Statements.
+    Routine::statement(0x86BC, "LET"),
+    Routine::statement(0x872B, "INPUT"),
+    Routine::statement(0x8777, "READ"),
+    Routine::statement(0x8A8B, "DIM"),
+    Routine::statement(0x8E9D, "POKE"),
+    Routine::statement(0x903D, "PRINT"),
+    Routine::statement(0xA6EF, "PSET"),
+    Routine::statement(0xA6F3, "PRESET"),
+    Routine::statement(0xA749, "LINE"),
+    Routine::statement(0xA8C0, "PCLS"),
+    Routine::statement(0xA8D4, "COLOR"),
+    Routine::statement(0xA9AF, "PMODE"),
+    Routine::statement(0xA9FE, "SCREEN"),
+    Routine::statement(0xAABE, "PCOPY"),
+    Routine::statement(0xAAF0, "GET"),
+    Routine::statement(0xAAF3, "PUT"),
+    Routine::statement(0xAC87, "PAINT"),
+    Routine::statement(0xADBD, "PLAY"),
+    Routine::statement(0xB051, "DRAW"),
+    Routine::statement(0xB238, "CIRCLE"),
+    Routine::statement(0xB9D2, "SET"),
+    Routine::statement(0xBA03, "RESET"),
+    Routine::statement(0xBA5F, "CLS"),
+    Routine::statement(0xBA9A, "SOUND"),
+    Routine::statement(0xBADF, "AUDIO"),
     // Strings.
     Routine::plain(0x8CD7, 0, collect_garbage),
     Routine::plain(0x8D9A, 0, |vm| vm.descriptor_in_accumulator().map(|at| free_string(vm, at))),
@@ -51,6 +78,11 @@ pub(super) const ROUTINES: &[Routine] = &[
     Routine::function(0x9877, "ATN", give_value),
     Routine::function(0x9956, "FIX", give_value),
 ];
+
+fn next_statement_unhooked(vm: &mut Vm) -> Result {
+    vm.leave_machine_code();
+    vm.go_on_unhooked()
+}
 
 fn reset_stack(vm: &mut Vm) -> Result {
     vm.close_frames(0);

@@ -46,6 +46,14 @@ const SYSTEM_ERROR: u16 = 0x191;
 const NEXT_COMMAND: u16 = 0x19A;
 pub(crate) const ASSIGN_TEXT: u16 = 0x19D;
 
+/// Pointers that the stock Dragon's interpreter follows all the time, and so serve as hooks. Each
+/// is given with what it holds here.
+const DRAGON_POINTERS: [(u16, u16, &str); 3] = [
+    (0x0A9, 0xBB26, "the jump at $00A8 as a hook"),
+    (0x123, 0, "the table of statements at $0123"),
+    (0x128, 0, "the table of functions at $0128"),
+];
+
 /// When a hook that BASIC cannot call would first matter.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Moment {
@@ -198,7 +206,12 @@ impl Vm<'_> {
     /// Fails if a hook is set that BASIC cannot call at this moment.
     pub fn refuse(&mut self, moment: Moment) -> Result {
         let set = self.dialect.refused_hooks(moment).iter().find(|hook| self.is_hooked(hook.0));
-        set.map_or(Ok(()), |(_, name)| Err(self.lacking(name)))
+        let (dragon, ram) = (!self.is_msx(), self.ram());
+        let patched = DRAGON_POINTERS
+            .iter()
+            .find(|&&(at, unset, _)| dragon && moment == Moment::Always && ram.word(at) != unset);
+        let name = set.map(|hook| hook.1).or(patched.map(|pointer| pointer.2));
+        name.map_or(Ok(()), |name| Err(self.lacking(name)))
     }
 
     /// Whether the MSX's text must go through OUTDO, for the hooks there.

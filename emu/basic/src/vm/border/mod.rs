@@ -49,6 +49,8 @@ enum Work {
     Plain(fn(&mut Vm) -> Result),
     /// It reads a value at the text pointer, and hands that to the native.
     Reads(Compile, Native),
+    /// It is BASIC's statement of this name, with its arguments at the text pointer.
+    Statement(&'static str),
     /// It is BASIC's function of this name, of the accumulator, with the result handed on likewise.
     Function(&'static str, Native),
 }
@@ -60,6 +62,10 @@ impl Routine {
 
     const fn reads(address: u16, cycles: i32, read: Compile, give: Native) -> Self {
         Self { address, cycles, work: Work::Reads(read, give) }
+    }
+
+    const fn statement(address: u16, word: &'static str) -> Self {
+        Self { address, cycles: 0, work: Work::Statement(word) }
     }
 
     const fn function(address: u16, word: &'static str, give: Native) -> Self {
@@ -123,13 +129,21 @@ impl Vm<'_> {
         }
         self.note_speed();
         self.claim_arguments(usize::MAX);
-        let fragment = match routine.work {
-            Work::Plain(work) => work(self).map(|()| None),
-            Work::Reads(read, give) => self.read_text(read, give).map(Some),
-            Work::Function(word, give) => self.apply_function(word, give).map(Some),
-        };
+        let fragment = self.start(routine.work);
         self.spent = self.spent.saturating_add_signed(routine.cycles.into());
         fragment
+    }
+
+    fn start(&mut self, work: Work) -> Result<Option<Fragment>> {
+        Ok(Some(match work {
+            Work::Plain(work) => return work(self).map(|()| None),
+            Work::Reads(read, give) => Fragment::Value(self.readable_text()?, read, give),
+            Work::Statement(word) => Fragment::Statement(self.readable_text()?, word),
+            Work::Function(word, give) => {
+                let tokens = self.dialect.crunch(format!("{word}(X)").as_bytes(), false)?.tokens;
+                Fragment::OfX(tokens, self.float_in_accumulator(), give)
+            }
+        }))
     }
 
     /// Ends a fragment.

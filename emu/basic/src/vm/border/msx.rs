@@ -7,11 +7,12 @@ use crate::memory::msx;
 use crate::vm::{Flow, Vm};
 
 pub(super) const ROUTINES: &[Routine] = &[
-    // Only the kernel goes to these four.
+    // Only the kernel goes to these five.
     Routine::plain(0x3F80, 0, cold_start),
     Routine::plain(0x3F81, 0, |_| Err(Error::Break)),
     Routine::plain(0x3F82, 0, fail),
     Routine::plain(0x3F83, 0, cut_short),
+    Routine::plain(0x3F84, 0, show_prompt),
     Routine::plain(0x409B, 0, show_prompt),    // READYR
     Routine::plain(0x411F, 0, show_prompt),    // READY
     Routine::plain(0x4601, 0, next_statement), // NEWSTT

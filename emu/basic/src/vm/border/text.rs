@@ -3,10 +3,9 @@
 //! Compiled BASIC has no use for one. So it is set only when machine code is about to get control,
 //! and read back when that has finished with a statement.
 
-use crate::compile::op::{After, Native, Op};
-use crate::compile::{DIRECT, Fragment, Source};
+use crate::compile::DIRECT;
+use crate::compile::op::{After, Op, Pc};
 use crate::error::{Error, Result};
-use crate::language::Compile;
 use crate::memory::{dragon, msx};
 use crate::vm::{Mode, Vm};
 
@@ -44,26 +43,25 @@ impl Vm<'_> {
         }
     }
 
-    /// The address of the colon or zero before the running statement.
-    pub(in crate::vm) fn before_statement(&self) -> u16 {
-        match self.code.ops.get(self.state.statement as usize) {
+    /// The address of the colon or zero before the statement or end that starts at an operation.
+    pub fn before(&self, pc: Pc) -> u16 {
+        match self.code.ops.get(pc as usize) {
             Some(Op::Statement(it)) if it.after == After::LineNumber && it.line != DIRECT => {
                 it.address.wrapping_sub(LINE_HEAD + 1)
             }
-            Some(Op::Statement(it)) => it.address.wrapping_sub(1),
-            _ => 0,
+            _ => self.code.address_of(pc).wrapping_sub(1),
         }
     }
 
     /// Shows machine code where the running statement starts, and where it has got to.
     pub fn show_text(&mut self, address: u16) {
         let saved = if self.is_msx() { msx::SAVTXT } else { dragon::STATEMENT };
-        self.poke_word(saved, self.before_statement());
+        self.poke_word(saved, self.before(self.state.statement));
         self.set_text_pointer(address);
     }
 
     /// The text pointer, if it is in RAM, from where alone BASIC can read.
-    fn readable_text(&mut self) -> Result<u16> {
+    pub(super) fn readable_text(&mut self) -> Result<u16> {
         let address = self.text_pointer();
         if self.memory().peek_array::<4>(address) == self.ram().array(address) {
             Ok(address)
@@ -72,9 +70,14 @@ impl Vm<'_> {
         }
     }
 
-    /// The fragment that reads at the text pointer.
-    pub(super) fn read_text(&mut self, read: Compile, give: Native) -> Result<Fragment> {
-        Ok(Fragment { source: Source::At(self.readable_text()?), read, give })
+    /// Goes on likewise from a hook between statements that has looked at the keyboard itself.
+    pub(super) fn go_on_unhooked(&mut self) -> Result {
+        let waiting = self.before(self.state.pc);
+        if self.state.mode != Mode::Running || self.text_pointer() != waiting {
+            return self.go_on();
+        }
+        self.state.phase = 1;
+        self.regain_control()
     }
 
     /// Goes on with the statement after the text pointer, which must be at the end of one.
