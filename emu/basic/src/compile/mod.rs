@@ -134,6 +134,13 @@ impl Code {
         own.map(|&(_, cycles)| cycles).fold(0, u32::saturating_add)
     }
 
+    /// Whether a line's number is stored at this address. No statement checks those bytes.
+    #[inline]
+    pub fn has_line_number_at(&self, address: u16) -> bool {
+        let index = self.lines.partition_point(|line| line.address < address);
+        self.lines[..index].last().is_some_and(|line| matches!(address - line.address, 2 | 3))
+    }
+
     /// The first statement or end at or after an address.
     pub fn at_address(&self, address: u16) -> Pc {
         let index = self.starts.partition_point(|&(start, _)| start < address);

@@ -30,8 +30,8 @@ pub(super) fn statement(_: &mut Compiler, word: &str) -> Option<Compile> {
         "NEW" => |c| if c.at_end() { c.call(new) } else { Err(Error::Syntax) },
         "RENUM" => |c| numbers(c, 3).and_then(|()| c.call(renumber)),
         "AUTO" => |c| numbers(c, 2).and_then(|()| c.call(auto)),
-        "TRON" => |c| trace(c, true),
-        "TROFF" => |c| trace(c, false),
+        "TRON" => |c| trace(c, if c.is_msx() { 0xAF } else { 0x4F }),
+        "TROFF" => |c| trace(c, 0),
         _ => return None,
     })
 }
@@ -75,10 +75,10 @@ fn range_argument(vm: &mut Vm) -> RangeInclusive<u16> {
     line_argument(vm, 0, 0)..=line_argument(vm, 1, u16::MAX)
 }
 
-fn trace(c: &mut Compiler, on: bool) -> Result {
-    c.constant(on);
+fn trace(c: &mut Compiler, flag: u8) -> Result {
+    c.constant(flag);
     c.call(|vm| {
-        vm.state.tracing = vm.flag(0);
+        vm.poke(vm.workspace().trace, vm.constant(0) as u8);
         Ok(Flow::Done)
     })
 }
@@ -139,7 +139,9 @@ fn replace(vm: &mut Vm, listing: &Listing) -> Result<Flow> {
 }
 
 fn new(vm: &mut Vm) -> Result<Flow> {
-    vm.state.tracing &= !vm.is_msx();
+    if vm.is_msx() {
+        vm.poke(vm.workspace().trace, 0);
+    }
     replace(vm, &Listing::default())
 }
 

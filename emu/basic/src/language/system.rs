@@ -6,7 +6,7 @@ use crate::compile::{Compiler, Want};
 use crate::error::{Error, Result};
 use crate::memory::{dragon, msx};
 use crate::vm::hooks::Moment;
-use crate::vm::{Flow, Value, Vm};
+use crate::vm::{Flow, Mode, Value, Vm};
 
 pub(super) fn statement(c: &mut Compiler, word: &str) -> Option<Compile> {
     Some(match word {
@@ -105,6 +105,9 @@ fn poke(vm: &mut Vm) -> Result<Flow> {
     if (tables..tables + 6).contains(&address) || (msx::DEFTBL..msx::DEFTBL + 26).contains(&address)
     {
         vm.forget_variables();
+    }
+    if vm.code.has_line_number_at(address) {
+        vm.state.mode = Mode::Compile(vm.code.address_of(vm.state.pc));
     }
     let hooks = vm.dialect.hooks().0;
     if address < hooks.end && (address >= hooks.start || !vm.is_msx()) {

@@ -137,6 +137,7 @@ fn clear(vm: &mut Vm) -> Result<Flow> {
         Some(top) if top.wrapping_sub(1) > vm.peek_word(dragon::RAM_TOP) => {
             return Err(Error::OutOfMemory);
         }
+        None if strings.is_none() => {}
         _ => lay_out_strings(vm, top.map(|top| top.wrapping_sub(1)), strings)?,
     }
     vm.clear();

@@ -37,6 +37,8 @@ pub(crate) struct Workspace {
     pub usr: u16,
     /// The start of the line editor's buffer; this is no pointer.
     pub buffer: u16,
+    /// A byte that is not zero while TRON is on.
+    pub trace: u16,
 }
 
 const MSX: Workspace = Workspace {
@@ -55,6 +57,7 @@ const MSX: Workspace = Workspace {
     clock: 0xFC9E,
     usr: 0xF39A,
     buffer: 0xF55E,
+    trace: 0xF7C4,
 };
 
 const DRAGON: Workspace = Workspace {
@@ -73,6 +76,7 @@ const DRAGON: Workspace = Workspace {
     clock: 0x112,
     usr: 0x134,
     buffer: 0x2DD,
+    trace: 0xAF,
 };
 
 /// The MSX's own work area, by its documented names.

@@ -232,7 +232,7 @@ impl Vm<'_> {
         }
         if starts_line {
             self.cover(self.state.line, line);
-            if self.state.tracing && self.state.phase < TRACED {
+            if self.peek(self.workspace().trace) != 0 && self.state.phase < TRACED {
                 self.charge_format(Number::whole(self.dialect, line.into()));
                 self.print(format!("[{line}]").as_bytes());
                 self.state.phase = TRACED;

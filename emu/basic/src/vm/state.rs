@@ -100,8 +100,6 @@ pub(crate) struct State {
     pub keys: Vec<u8>,
     /// The place in that format, in the line that INPUT read, or in the program being listed.
     pub cursor: u16,
-    /// Whether TRON is on.
-    pub tracing: bool,
     /// The line that the Dragon's EDIT has open.
     pub edit: Edit,
     /// The next line number and the step, while AUTO is on.
@@ -147,7 +145,7 @@ impl State {
     /// Appends the state that the digest covers. Words are little-endian.
     pub fn view(&self, code: &Code, out: &mut Vec<u8>) {
         let running = self.mode == Mode::Running;
-        out.extend([u8::from(running), u8::from(self.tracing)]);
+        out.push(running.into());
         out.extend(if running { code.address_of(self.statement) } else { 0 }.to_le_bytes());
         out.extend((self.frames.len() as u16).to_le_bytes());
         self.frames.iter().for_each(|frame| frame.view(code, out));

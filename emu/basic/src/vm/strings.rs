@@ -1,10 +1,12 @@
 //! String space, which fills downwards, and the collection of its garbage.
 
+use std::borrow::Cow;
 use std::cmp::{Ordering, Reverse};
 
 use super::{Flow, Origin, Text, Value, Vm};
 use crate::cost::{Cost, in_common};
 use crate::error::{Error, Result};
+use crate::memory::Ram;
 use crate::memory::tables::{Descriptor, Type};
 
 /// What holds a string that is in use.
@@ -19,8 +21,13 @@ enum Holder {
 impl Vm<'_> {
     /// A string's characters.
     #[inline]
-    pub fn characters(&mut self, text: Text) -> &[u8] {
-        self.ram().slice(text.at.address, text.at.len.into())
+    pub fn characters(&self, text: Text) -> Cow<'_, [u8]> {
+        let (Descriptor { len, address }, memory) = (text.at, &self.host.bus.memory);
+        // A POKE can point a string at the other half of memory, such as the font in the ROM.
+        if len > 0 && (address < 0x8000) == self.is_msx() {
+            return (0..len).map(|at| memory.peek(address.wrapping_add(at.into()))).collect();
+        }
+        Ram::of(self.dialect, memory).slice(address, len.into()).into()
     }
 
     /// Checks that a descriptor is left beside those of the first `depth` values on the stack.
@@ -96,7 +103,7 @@ impl Vm<'_> {
     /// Two strings, joined.
     pub(super) fn join(&mut self, left: Text, right: Text) -> Result<Value> {
         self.charge(Cost::Join, 1);
-        let joined = [self.characters(left).to_vec(), self.characters(right).to_vec()].concat();
+        let joined = [self.characters(left), self.characters(right)].concat();
         self.new_text(&joined).map(Value::Text)
     }
 
@@ -104,10 +111,8 @@ impl Vm<'_> {
     #[inline]
     pub(super) fn compare_texts(&mut self, left: Text, right: Text) -> Ordering {
         self.charge(Cost::CompareText, 1);
-        let ram = self.ram();
-        let characters = |text: Text| ram.slice(text.at.address, text.at.len.into());
-        let (first, second) = (characters(left), characters(right));
-        let common = in_common(first, second);
+        let (first, second) = (self.characters(left), self.characters(right));
+        let common = in_common(&first, &second);
         let order = first.get(common as usize).cmp(&second.get(common as usize));
         self.charge(Cost::CompareByte, common);
         self.release(right);
@@ -132,7 +137,7 @@ impl Vm<'_> {
     pub fn collect_garbage(&mut self) {
         let (at, dialect) = (self.workspace(), self.dialect);
         let temporaries = self.temporary_descriptors();
-        let ram = crate::memory::Ram::of(dialect, &self.host.bus.memory);
+        let ram = Ram::of(dialect, &self.host.bus.memory);
         let tables = ram.scalars().map(|entry| (entry, entry.body));
         let tables = tables.chain(ram.arrays().map(|entry| (entry, ram.elements(entry))));
         let texts =
