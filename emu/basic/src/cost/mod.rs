@@ -8,7 +8,7 @@ mod numerals;
 
 use std::sync::LazyLock;
 
-pub(crate) use numerals::{formatting, numeral};
+pub(crate) use numerals::{formatting, in_field, numeral};
 
 use crate::Dialect;
 
@@ -45,6 +45,10 @@ costs! {
     IfFalse,
     /// A line number that ON passes.
     OnPassed,
+    /// An ON that takes a line.
+    OnTaken,
+    /// A line number after the one that it calls.
+    OnLeft,
     /// A digit of a line number in the text.
     LineDigit,
     /// A byte of a GOSUB's line numbers, which RETURN passes over.
@@ -131,6 +135,8 @@ costs! {
     ToFloat,
     /// A significant bit of that integer.
     ToFloatBit,
+    /// A decimal place of it, from the ten-thousands down to its last digit that is not 0.
+    ToFloatPlace,
     /// Making a float of a word of the workspace.
     Unsigned,
     /// Converting a float to an integer.
@@ -185,7 +191,7 @@ costs! {
     Raise,
     /// `^` with a whole exponent on the MSX.
     RaiseWhole,
-    /// The same, further, for each float that it tests for being whole.
+    /// The same, further, if an operand is a float, which is tested for being whole.
     RaiseTested,
     /// The same, further, if the base is not whole.
     RaiseFloat,
@@ -309,14 +315,22 @@ costs! {
     RadixBit,
     /// A byte of a line that LIST shows.
     ListByte,
+    /// A line number that the MSX shows in LIST or after TRON.
+    LineShown,
     /// A reserved word in it.
     ListWord,
     /// A field of PRINT USING.
     UsingField,
+    /// The same, further, for a number other than zero.
+    UsingNumber,
+    /// A character of the format outside the fields.
+    UsingLiteral,
     /// A character of a number in it.
     UsingCharacter,
     /// A digit of the Dragon's nine that it leaves out.
     UsingDropped,
+    /// The same, further, if that digit or a later one is not 0.
+    UsingRounded,
     /// An item of READ or INPUT.
     ReadItem,
     /// A byte passed in the search for DATA.
@@ -445,8 +459,12 @@ costs! {
     MacroVariable,
     /// An error that the program handles.
     Catch,
+    /// A byte that RESUME NEXT passes over.
+    ResumeSkip,
     /// An error or a STOP.
     Error,
+    /// A message passed in the search for an MSX error's.
+    ErrorPassed,
     /// Coming back to the prompt.
     Prompt,
     /// A command of PLAY.

@@ -16,7 +16,7 @@ pub(crate) fn numeral(text: &[u8], number: Number) -> Vec<(Cost, u32)> {
     let power = figures.fold(0, |power, digit| (power * 10 + i32::from(digit - b'0')).min(99));
     let negative = exponent.iter().any(|byte| matches!(byte, b'-' | 0xC4));
     let scale = if negative { -power } else { power } - places as i32;
-    let tenths = (-scale).max(0) as u32;
+    let tenths = if number.is_zero() { 0 } else { (-scale).max(0) as u32 };
     let zeros = mantissa.iter().filter(|&&byte| byte == b'0').count() as u32;
     vec![
         (Cost::Numeral, 1),
@@ -54,13 +54,36 @@ pub(crate) fn formatting(number: Number) -> [(Cost, u32); 6] {
         ]);
     } else {
         let is_integer = number.kind() == Kind::Integer;
-        let len = digits.iter().rposition(|&digit| digit != 0).map_or(0, |last| last as i32 + 1);
         work[1..5].copy_from_slice(&[
             (Cost::FormatFloat, 1),
             (Cost::FormatInteger, is_integer.into()),
             (Cost::FormatCount, if is_integer { number.weight() } else { 0 }),
-            (Cost::FormatDigit, len.max(exponent.min(14)) as u32),
+            (Cost::FormatDigit, significant(digits).max(exponent.min(14)) as u32),
         ]);
     }
     work
+}
+
+/// The further work of a number that PRINT USING shows as `text`.
+pub(crate) fn in_field(text: &[u8], number: Number) -> [(Cost, u32); 4] {
+    let (digits, exponent) = number.figures();
+    let count = |part: &[u8]| part.iter().filter(|code| code.is_ascii_digit()).count() as i32;
+    let kept = match text.iter().position(|&code| code == b'E') {
+        Some(end) => count(&text[..end]),
+        None => exponent + text.splitn(2, |&code| code == b'.').nth(1).map_or(0, count),
+    };
+    // The Dragon divides by ten for each digit that it leaves out.
+    let is_divided = number.kind() == Kind::Binary && !number.is_zero();
+    let after_kept = |len: i32| if is_divided { (len - kept).max(0) as u32 } else { 0 };
+    [
+        (Cost::UsingNumber, (!number.is_zero()).into()),
+        (Cost::UsingCharacter, text.len() as u32),
+        (Cost::UsingDropped, after_kept(9)),
+        (Cost::UsingRounded, after_kept(significant(digits))),
+    ]
+}
+
+/// How many digits there are before the trailing zeros.
+fn significant(digits: [u8; 14]) -> i32 {
+    digits.iter().rposition(|&digit| digit != 0).map_or(0, |last| last as i32 + 1)
 }

@@ -8,7 +8,6 @@ use crate::compile::Compiler;
 use crate::cost::Cost;
 use crate::error::{Error, Result};
 use crate::memory::msx;
-use crate::number::Number;
 use crate::text::list::constant;
 use crate::text::tokens::{Piece, tag};
 use crate::vm::hooks::Moment;
@@ -104,7 +103,7 @@ fn list(vm: &mut Vm) -> Result<Flow> {
     let (dialect, ram) = (vm.dialect, vm.ram());
     let text = ram.from(line.address.wrapping_add(4));
     let mut tokens = text[..dialect.line_len(text)].to_vec();
-    let (mut words, mut numbers) = (0, vec![Number::whole(dialect, line.number.into())]);
+    let (mut words, mut numbers) = (0, Vec::new());
     for (piece, place) in dialect.pieces(text) {
         words += u32::from(matches!(piece, Piece::Keyword(_)));
         if let Piece::Constant(_) = piece {
@@ -118,6 +117,7 @@ fn list(vm: &mut Vm) -> Result<Flow> {
     }
     vm.charge(Cost::ListByte, tokens.len() as u32);
     vm.charge(Cost::ListWord, words);
+    vm.charge_line_number(line.number);
     numbers.into_iter().for_each(|number| vm.charge_format(number));
     if !vm.is_msx() {
         vm.end_line();

@@ -88,6 +88,14 @@ pub(crate) fn catch(vm: &mut Vm, error: Error) -> bool {
         vm.abandon_statement();
         vm.state.mode = crate::vm::Mode::Running;
         vm.jump(vm.code.at_address(handler));
+    } else {
+        // The messages of codes 50 to 59 follow that of 25, and any other code has that of 23.
+        let passed = match error.code(vm.dialect) {
+            code @ ..=25 => code,
+            code @ 50..=59 => code - 24,
+            _ => 23,
+        };
+        vm.charge(Cost::ErrorPassed, passed.into());
     }
     caught
 }
@@ -131,7 +139,9 @@ fn leave_handler(vm: &mut Vm) -> Result<u32> {
 fn resume(vm: &mut Vm) -> Result<Flow> {
     let pc = leave_handler(vm)?;
     let skips = vm.flag(0) && !matches!(vm.code.ops[pc as usize], Op::End);
+    let from = vm.code.address_of(pc);
     let pc = if skips { vm.code.at_address(vm.code.address_of(pc + 1)) } else { pc };
+    vm.charge(Cost::ResumeSkip, vm.code.address_of(pc).saturating_sub(from).into());
     // After a fault in DATA, the rest of the READ's line passes for the DATA's.
     if let Op::Statement(Statement { after: After::Colon, line, .. }) = vm.code.ops[pc as usize] {
         let blamed = vm.peek_word(msx::ERRLIN);

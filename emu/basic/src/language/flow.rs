@@ -92,7 +92,7 @@ fn on(c: &mut Compiler) -> Result {
         })?;
         c.skip_statement();
     }
-    if calls {
+    if calls && !c.is_msx() {
         c.charge(Cost::ReturnSkip, c.address().wrapping_sub(start).into());
     }
     c.consume(Op::On(targets.len() as u8))?;

@@ -172,7 +172,7 @@ fn call(vm: &mut Vm) -> Result<Flow> {
         vm.state.stack[depth] = if vm.is_msx() {
             typed(vm, parameter, argument)?
         } else {
-            let lent = vm.find_or_make(parameter)?;
+            let lent = Place { address: vm.peek_word(place.address + 2), ..place };
             let old = vm.load(lent);
             vm.store(lent, argument)?;
             vm.state.stack.push(Value::Place(lent));

@@ -2,7 +2,7 @@
 
 use crate::Dialect;
 use crate::compile::{Compiler, Want};
-use crate::cost::Cost;
+use crate::cost::{Cost, in_field};
 use crate::error::{Error, Result};
 use crate::number::Field;
 use crate::vm::{Flow, Vm};
@@ -32,6 +32,7 @@ pub(super) fn items(c: &mut Compiler) -> Result<bool> {
     }
     loop {
         c.call(find_blank)?;
+        c.pay_from_here();
         c.charge(Cost::UsingField, 1);
         c.expression()?;
         c.call(fill_blank)?;
@@ -75,6 +76,7 @@ fn print_to_blank(vm: &mut Vm) -> bool {
         _ => rest[at],
     };
     let literal: Vec<u8> = (0..found.unwrap_or(rest.len())).map(shown).collect();
+    vm.charge(Cost::UsingLiteral, literal.len() as u32);
     vm.print(&literal);
     vm.state.cursor += literal.len() as u16;
     found.is_some()
@@ -96,11 +98,10 @@ fn fill_blank(vm: &mut Vm) -> Result<Flow> {
     vm.state.cursor += len as u16;
     let text = match blank {
         Blank::Number(field) => {
-            super::strings::format(vm, 0)?;
-            let text = field.format(vm.number(0)?)?;
-            let digits = text.iter().filter(|code| code.is_ascii_digit()).count() as u32;
-            vm.charge(Cost::UsingCharacter, text.len() as u32);
-            vm.charge(Cost::UsingDropped, if vm.is_msx() { 0 } else { 9 - digits.min(9) });
+            let number = vm.number(0)?;
+            let text = field.format(number)?;
+            vm.charge_format(number);
+            in_field(&text, number).into_iter().for_each(|(cost, count)| vm.charge(cost, count));
             text
         }
         Blank::Text(width) => {

@@ -68,9 +68,12 @@ const EXP_EVEN: [Decimal; 4] =
 impl Decimal {
     /// A polynomial in the square of this number.
     fn even_polynomial(self, terms: &[Self], m: &mut impl Meter) -> Result<Self> {
-        let square = m.mul(self, self)?;
+        m.mul(self, self)?.polynomial(terms, m)
+    }
+
+    fn polynomial(self, terms: &[Self], m: &mut impl Meter) -> Result<Self> {
         terms[1..].iter().try_fold(terms[0], |sum, &term| {
-            let product = m.mul(sum, square)?;
+            let product = m.mul(sum, self)?;
             m.add(product, term)
         })
     }
@@ -138,9 +141,9 @@ impl Decimal {
         let near_one = Self::constant(self.digits() as i64, kept);
         let (less, more) = (m.sub(near_one, Self::ONE)?, m.add(near_one, Self::ONE)?);
         let ratio = m.div(less, more)?;
-        let above = ratio.even_polynomial(&LOG_ABOVE, m)?;
-        let below = ratio.even_polynomial(&LOG_BELOW, m)?;
-        let (rest, square) = (m.div(above, below)?, m.mul(ratio, ratio)?);
+        let square = m.mul(ratio, ratio)?;
+        let (above, below) = (square.polynomial(&LOG_ABOVE, m)?, square.polynomial(&LOG_BELOW, m)?);
+        let rest = m.div(above, below)?;
         let rest = m.mul(rest, square)?;
         let series = m.add(rest, TWICE_LOG10_E)?;
         let fraction = m.mul(series, ratio)?;

@@ -78,9 +78,8 @@ impl Vm<'_> {
     }
 
     fn raise(&mut self, left: Number, right: Number) -> Result<Number> {
-        let result = left.pow(right, self)?;
-        self.charge_power(left, right)?;
-        Ok(result)
+        self.charge_power(left, right);
+        Ok(left.pow(right, self)?)
     }
 
     #[inline(always)]

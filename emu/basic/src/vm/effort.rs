@@ -64,6 +64,15 @@ impl Vm<'_> {
         formatting(number).into_iter().for_each(|(cost, count)| self.charge(cost, count));
     }
 
+    /// Charges for turning a line's number into text.
+    pub fn charge_line_number(&mut self, line: u16) {
+        if self.is_msx() {
+            self.charge(Cost::LineShown, 1);
+        } else {
+            self.charge_format(Number::whole(self.dialect, line.into()));
+        }
+    }
+
     /// Charges for an operator that works on MSX floats.
     #[inline(always)]
     pub(super) fn charge_floats(&mut self, left: Number, right: Number) {
@@ -76,8 +85,12 @@ impl Vm<'_> {
     #[inline(always)]
     pub(super) fn charge_float(&mut self, integer: Number) {
         let magnitude = integer.to_whole().unsigned_abs() as u16;
-        self.charge(Cost::ToFloat, u32::from(magnitude != 0));
-        self.charge(Cost::ToFloatBit, bits(magnitude));
+        if magnitude != 0 {
+            let zeros = [10, 100, 1000, 10_000].iter().take_while(|&&ten| magnitude % ten == 0);
+            self.charge(Cost::ToFloat, 1);
+            self.charge(Cost::ToFloatBit, bits(magnitude));
+            self.charge(Cost::ToFloatPlace, 5 - zeros.count() as u32);
+        }
     }
 
     /// The same for a word of the workspace, which only the Dragon takes longer over than others.
@@ -163,17 +176,17 @@ impl Vm<'_> {
     }
 
     /// Charges for what a [`Meter`] does not see of `^`.
-    pub(super) fn charge_power(&mut self, left: Number, right: Number) -> Result {
-        let tested = [left, right].map(|number| number.kind() != Kind::Integer && self.is_msx());
+    pub(super) fn charge_power(&mut self, left: Number, right: Number) {
+        let tested = left.kind() != Kind::Integer || right.kind() != Kind::Integer;
         match whole(right).filter(|_| self.is_msx()) {
             _ if left.is_zero() || right.is_zero() => self.charge(Cost::RaiseZero, 1),
             Some(power) => {
-                self.charge(Cost::RaiseTested, tested.into_iter().map(u32::from).sum());
-                self.charge_squaring(left, power)?;
+                self.charge(Cost::RaiseTested, tested.into());
+                // If it overflows, so does the power itself.
+                self.charge_squaring(left, power).ok();
             }
             None => self.charge(Cost::Raise, 1),
         }
-        Ok(())
     }
 }
 

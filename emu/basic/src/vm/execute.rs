@@ -197,6 +197,10 @@ impl Vm<'_> {
                     let passed = choice.wrapping_sub(1).min(count);
                     self.charge(Cost::OnPassed, passed.into());
                     next += Pc::from(passed);
+                    self.charge(Cost::OnTaken, (passed < count).into());
+                    if passed < count && matches!(code.ops[next as usize], Op::Gosub(_)) {
+                        self.charge(Cost::OnLeft, (count - choice).into());
+                    }
                 }
                 Op::Next { named } => {
                     let variable = match named.then(|| self.pop()) {
@@ -233,7 +237,7 @@ impl Vm<'_> {
         if starts_line {
             self.cover(self.state.line, line);
             if self.peek(self.workspace().trace) != 0 && self.state.phase < TRACED {
-                self.charge_format(Number::whole(self.dialect, line.into()));
+                self.charge_line_number(line);
                 self.print(format!("[{line}]").as_bytes());
                 self.state.phase = TRACED;
                 return Ok(Some(Pause::Pay));

@@ -313,6 +313,8 @@ impl Vm<'_> {
         language::started(self);
         let address = match from {
             Some(number) => {
+                let passed = self.ram().lines().take_while(|line| line.number < number).count();
+                self.charge(Cost::LinePassed, passed as u32);
                 let line = self.ram().lines().find(|line| line.number == number);
                 line.ok_or(Error::UndefinedLine)?.address
             }
