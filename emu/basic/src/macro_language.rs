@@ -49,6 +49,11 @@ impl Macro {
         }
     }
 
+    /// Whether nothing is left of any string.
+    pub fn is_finished(&self) -> bool {
+        self.callers.iter().chain([&self.rest]).all(|text| text.at.len == 0)
+    }
+
     /// The next character of this string that is not a space.
     pub fn peek(&mut self, vm: &mut Vm) -> Option<u8> {
         let characters = vm.characters(self.rest);

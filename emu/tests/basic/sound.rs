@@ -55,6 +55,7 @@ fn msx_commands_are_queued_as_the_stock_rom_queues_them() {
         ("C-B+O1C-", "60198800e360198801ac6019880714ff"),
         ("T255C64.C10..T32C1......", "60058801ac60078801ac62e98801acff"),
         ("L8RN5N0...T32N0...", "201980600c880a02200580200880ff"),
+        ("N7;;N7;8.", "60198808eb60128808ebff"),
         ("OLTVSMC", "60199101acff"),
         ("L=L;XA$;C;N.", "600c88017d600c8801ac200580ff"),
     ];

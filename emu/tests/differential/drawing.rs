@@ -32,6 +32,10 @@ fn draw(bench: &Bench, line: &str) -> (String, u64) {
         }
     }
     let mut state = if is_msx { msx_state(&machine) } else { dragon_state(&machine) };
+    // PAINT leaves its own working in CLOC and CMASK.
+    if is_msx && !line.contains("PAINT") {
+        state.extend((0xF92A..0xF92D).map(|address| machine.peek(address)));
+    }
     state.extend(format!("{:?}", machine.variables()).bytes());
     (format!("{:016x}", xxh3_64(&state)), machine.now().0 - began)
 }

@@ -14,12 +14,29 @@ const SHOWN: usize = 3;
 
 type Write = fn(&Writer) -> String;
 
-const KINDS: [(&str, Write); 4] = [
+const KINDS: [(&str, Write); 5] = [
     ("programs", Writer::program),
     ("expressions", Writer::expressions),
     ("sweeps", Writer::sweep),
     ("drawings", |writer| drawing::listing(writer.msx, &drawing::line(writer, writer.msx))),
+    ("tunes", tunes),
 ];
+
+/// A few PLAY statements, which on the MSX may fill its queues.
+fn tunes(writer: &Writer) -> String {
+    let command = || match writer.below(12) {
+        0 => format!("T{}", writer.within(if writer.msx { 100..=255 } else { 4..=60 })),
+        1 => format!("L{}", writer.pick("4|8|12|16|32")),
+        2 => format!("{}{}", writer.pick("O|V"), writer.within(1..=5)),
+        3 => format!("{}{}", if writer.msx { "R" } else { "P" }, writer.pick("8|16")),
+        4 if writer.msx => writer.pick("S1|M900|N40|C8.|E16").into(),
+        _ => writer.pick("C|D|E|F|G|A|B|C#|E-").into(),
+    };
+    let voices = if writer.msx { 1..=3 } else { 1..=1 };
+    let voice = || format!("\"{}\"", writer.list(1..=14, "", command));
+    let play = || format!("PLAY {}", writer.list(voices.clone(), ",", voice));
+    (1..=writer.within(1..=7)).map(|line| format!("{line} {}\n", play())).collect()
+}
 
 /// The cycles to the prompt, unless the listing is refused or takes over a minute.
 fn cycles(bench: &Bench, listing: &str) -> Option<f64> {

@@ -4,6 +4,7 @@ pub(crate) mod events;
 mod function_keys;
 
 use crate::compile::Compiler;
+use crate::cost::Cost;
 use crate::error::Result;
 use crate::language::Compile;
 use crate::vm::{Flow, Vm};
@@ -36,6 +37,7 @@ pub(crate) fn function(c: &mut Compiler, word: &str) -> Option<Compile> {
 fn read(vm: &mut Vm, routine: u16, low: u8, high: u8) -> Result<Flow> {
     if vm.phase() == 0 {
         let device = vm.byte_within(0, low, high)?;
+        vm.charge(Cost::TouchPad, u32::from(routine == GTPAD && device % 4 == 0));
         vm.call_guest(routine, &[("a", device.into())]);
         return Ok(Flow::Again);
     }

@@ -125,6 +125,14 @@ costs! {
     SubscriptBit,
     /// An array passed in the search for one.
     ArrayPassed,
+    /// A letter or range of them in DEFINT and its kin.
+    DefaultRange,
+    /// A letter of it.
+    DefaultLetter,
+    /// A file that CLEAR or MAXFILES makes room for.
+    FileBuffer,
+    /// An open file that CLOSE closes.
+    CloseFile,
     /// An assignment.
     Assign,
     /// The same, further, for an MSX float.
@@ -161,10 +169,12 @@ costs! {
     AddSwap,
     /// The same, further, if their exponents differ by an odd number.
     AddOdd,
-    /// A place by which one is shifted.
+    /// A place by which one is shifted. On the MSX, any number of them count as one.
     AddShift,
     /// A place by which their sum is shifted.
     AddLost,
+    /// `+` or `-` on integers, further, if the result is too large for one.
+    AddOver,
     /// `*` on integers.
     MultiplyInteger,
     /// The same done again in floats, as the product is too large.
@@ -273,6 +283,8 @@ costs! {
     PrintCharacter,
     /// The same for a control code.
     PrintControl,
+    /// Either, further, on a file.
+    PrintToFile,
     /// A row of the screen scrolled, beyond the kernel's own time.
     Scroll,
     /// The same, further, for each column of the MSX's width over 15.
@@ -281,8 +293,10 @@ costs! {
     RowMovedColumn,
     /// A row that one erases.
     RowErased,
-    /// Clearing a text screen on the MSX, beyond the kernel's own time.
+    /// Clearing SCREEN 0 on the MSX, beyond the kernel's own time.
     ClearText,
+    /// The same in SCREEN 1.
+    ClearText1,
     /// The same for a graphics screen.
     ClearGraphics,
     /// The same for SCREEN 3.
@@ -467,6 +481,8 @@ costs! {
     ErrorPassed,
     /// Coming back to the prompt.
     Prompt,
+    /// The same, further, after the last line.
+    RunOff,
     /// A command of PLAY.
     PlayCommand,
     /// A string of PLAY on the MSX.
@@ -479,6 +495,8 @@ costs! {
     KeyRow,
     /// A key of KEY LIST.
     KeyListed,
+    /// Reading the touch pad.
+    TouchPad,
     /// Calling the handler of an event.
     Event,
     /// ON, OFF or STOP for a trap.

@@ -16,8 +16,9 @@ pub(crate) fn numeral(text: &[u8], number: Number) -> Vec<(Cost, u32)> {
     let power = figures.fold(0, |power, digit| (power * 10 + i32::from(digit - b'0')).min(99));
     let negative = exponent.iter().any(|byte| matches!(byte, b'-' | 0xC4));
     let scale = if negative { -power } else { power } - places as i32;
-    let tenths = if number.is_zero() { 0 } else { (-scale).max(0) as u32 };
     let zeros = mantissa.iter().filter(|&&byte| byte == b'0').count() as u32;
+    // Dividing zero is quick, and any number has become zero after 40 tenths.
+    let tenths = if zeros == digits(mantissa) { 0 } else { (-scale).clamp(0, 40) as u32 };
     vec![
         (Cost::Numeral, 1),
         (Cost::NumeralFloat, matches!(number.kind(), Kind::Single | Kind::Double).into()),

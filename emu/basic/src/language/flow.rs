@@ -171,6 +171,7 @@ pub(crate) fn run_off(vm: &mut Vm) -> Result {
     if vm.is_msx() && vm.state.line != DIRECT && vm.peek(msx::ONEFLG) != 0 {
         return Err(Error::NoResume);
     }
+    vm.charge(Cost::RunOff, 1);
     vm.note_stop(vm.state.pc);
     vm.notify(hooks::PRGE, 0);
     vm.stop();

@@ -153,12 +153,7 @@ fn print_at(vm: &mut Vm) -> Result<Flow> {
 
 fn clear_msx(vm: &mut Vm) -> Result<Flow> {
     const ZERO_FLAG: u16 = 0x40;
-    let cost = match vm.peek(msx::SCRMOD) {
-        2 => Cost::ClearGraphics,
-        3 => Cost::ClearBlocks,
-        _ => Cost::ClearText,
-    };
-    vm.charge(cost, 1);
+    vm.charge_clearing();
     vm.call_guest(entry::CLS, &[("f", ZERO_FLAG)]);
     Ok(Flow::Done)
 }

@@ -5,12 +5,13 @@ use super::maths::of_one;
 use crate::compile::{Compiler, Want};
 use crate::error::{Error, Result};
 use crate::memory::{dragon, msx};
+use crate::text::tokens::Piece;
 use crate::vm::hooks::Moment;
 use crate::vm::{Flow, Mode, Value, Vm};
 
 pub(super) fn statement(c: &mut Compiler, word: &str) -> Option<Compile> {
     Some(match word {
-        "POKE" => |c| c.arguments(&[Want::Address, Want::Byte]).and_then(|()| c.call(poke)),
+        "POKE" => compile_poke,
         "OUT" => |c| c.arguments(&[Want::Address, Want::Byte]).and_then(|()| c.call(out)),
         "WAIT" => |c| {
             c.arguments(&[Want::Address, Want::Byte])?;
@@ -95,8 +96,23 @@ fn peek(vm: &mut Vm) -> Result<Flow> {
     vm.whole(value)
 }
 
-fn poke(vm: &mut Vm) -> Result<Flow> {
-    let (address, value) = (vm.address(0)?, vm.byte(1)?);
+/// The Dragon keeps POKE's address where PPOINT then leaves its column.
+fn compile_poke(c: &mut Compiler) -> Result {
+    let text = c.ahead();
+    c.arguments(&[Want::Address, Want::Byte])?;
+    let mut pieces = c.dialect.pieces(&text[..text.len() - c.ahead().len()]);
+    if pieces.any(|(piece, _)| piece == Piece::Keyword("PPOINT")) {
+        return c.call(|vm| {
+            let address = vm.peek_word(dragon::BINVAL);
+            poke(vm, address)
+        });
+    }
+    c.call(|vm| vm.address(0).and_then(|address| poke(vm, address)))
+}
+
+#[inline]
+fn poke(vm: &mut Vm, address: u16) -> Result<Flow> {
+    let value = vm.byte(1)?;
     vm.host.write(address, value);
     if address >= dragon::SAM {
         vm.note_speed();

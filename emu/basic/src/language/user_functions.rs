@@ -172,7 +172,8 @@ fn call(vm: &mut Vm) -> Result<Flow> {
         vm.state.stack[depth] = if vm.is_msx() {
             typed(vm, parameter, argument)?
         } else {
-            let lent = Place { address: vm.peek_word(place.address + 2), ..place };
+            // The stock ROM keeps the variable's address, and has no need to search.
+            let lent = vm.without_cost(|vm| vm.find_or_make(parameter))?;
             let old = vm.load(lent);
             vm.store(lent, argument)?;
             vm.state.stack.push(Value::Place(lent));

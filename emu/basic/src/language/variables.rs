@@ -113,6 +113,8 @@ fn default_type(c: &mut Compiler, code: u8) -> Result {
         let first = letter(c)?;
         let last = if c.eat("-") { letter(c)? } else { first };
         let count = last.checked_sub(first).ok_or(Error::Syntax)? + 1;
+        c.charge(Cost::DefaultRange, 1);
+        c.charge(Cost::DefaultLetter, count.into());
         [code, first, count].into_iter().for_each(|value| c.constant(value));
         c.call(|vm| {
             let [code, first, count] = [0, 1, 2].map(|index| vm.constant(index) as u8);
@@ -157,6 +159,7 @@ fn lay_out_files(vm: &mut Vm, top: u16, files: u8, strings: Option<u16>) -> Resu
     let count = u16::from(files % 16) + 1;
     let table = top.saturating_sub(count * FILE_BYTES);
     lay_out_strings(vm, Some(table.saturating_sub(2)), strings)?;
+    vm.charge(Cost::FileBuffer, count.into());
     vm.poke_word(msx::HIMEM, top);
     vm.poke(msx::MAXFIL, files);
     vm.poke_word(msx::FILTAB, table);

@@ -127,6 +127,8 @@ pub(crate) mod msx {
 
 /// The Dragon's own workspace.
 pub(crate) mod dragon {
+    /// The last 16-bit argument that was read.
+    pub const BINVAL: u16 = 0x2B;
     /// Zero if the accumulator holds a number.
     pub const VALUE_TYPE: u16 = 0x06;
     /// The first free temporary descriptor.

@@ -9,7 +9,8 @@ use crate::compile::Compiler;
 use crate::cost::Cost;
 use crate::error::{Error, Result};
 use crate::macro_language::Macro;
-use crate::number::Number;
+use crate::memory::msx::DAC;
+use crate::number::{Kind, Number};
 use crate::vm::{Flow, Text, Vm};
 
 const STRTMS: u16 = 0x0099;
@@ -46,6 +47,7 @@ const ROOM: u8 = 8;
 /// Frames in four minutes, which a whole note lasts at a tempo of 1. Like the international ROM,
 /// this counts 50 a second at either frame rate.
 const WHOLE_NOTE: u16 = 12_000;
+const WHOLE_NOTE_STORED: [u8; 4] = [0x45, 0x12, 0, 0];
 const SHORTEST_NOTE: u16 = 5;
 /// The length of `N0`, whatever `L` says.
 const NOTE_ZERO: u8 = 78;
@@ -115,6 +117,10 @@ fn play(vm: &mut Vm) -> Result<Flow> {
     let mut score = std::mem::take(&mut vm.state.score);
     if vm.phase() == 0 {
         score.begun = false;
+        // Our arithmetic leaves the accumulator alone. That of a loop would have cleared it.
+        if !vm.state.frames.is_empty() {
+            vm.poke_all(DAC, &[0; 8]);
+        }
         vm.charge(Cost::PlayVoice, vm.argument_count() as u32);
         for (index, voice) in score.voices.iter_mut().enumerate() {
             let text = if vm.given(index) { vm.argument(index).text()? } else { Text::default() };
@@ -152,7 +158,8 @@ impl Voice {
     /// Obeys commands while the queue has room, up to a limit, and says how many.
     fn fill(self, vm: &mut Vm, rest: &mut Option<Macro>, limit: usize) -> Result<usize> {
         let mut obeyed = 0;
-        while let Some(commands) = rest.as_mut().filter(|_| obeyed < limit && self.room(vm) >= ROOM)
+        while let Some(commands) = rest.as_mut().filter(|_| obeyed < limit)
+            && self.room(vm) >= if commands.is_finished() { 1 } else { ROOM }
         {
             obeyed += 1;
             match commands.command(vm)? {
@@ -188,10 +195,9 @@ impl Voice {
                 Ok(())
             }
             b'N' => {
-                let usual = self.get(vm, LENGTH);
                 let (frames, tone) = match within(operand(vm, commands)?.unwrap_or(-1), 0, 96)? {
                     0 => (self.frames(vm, NOTE_ZERO), None),
-                    note => (self.frames(vm, usual), Some(period(note / 12, note % 12))),
+                    note => (self.length(vm, commands)?, Some(period(note / 12, note % 12))),
                 };
                 self.note(vm, commands, frames, tone);
                 Ok(())
@@ -236,9 +242,7 @@ impl Voice {
 
     fn frames(self, vm: &mut Vm, length: u8) -> u16 {
         let rate = (u16::from(length) * u16::from(self.get(vm, TEMPO))).max(1);
-        // The stock ROM takes as long as a division of floats does.
-        let [whole, part] = [WHOLE_NOTE, rate].map(|word| Number::whole(vm.dialect, word.into()));
-        vm.divide(whole, part).ok();
+        charge_division(vm, rate);
         WHOLE_NOTE / rate
     }
 
@@ -289,6 +293,17 @@ impl Voice {
             vm.poke(u16::from_le_bytes([low, high]).wrapping_add(put.into()), byte);
         }
         vm.poke(entry, put);
+    }
+}
+
+/// The stock ROM finds a note's frames by dividing floats. Its dividend keeps the last digits of
+/// whatever was in the accumulator, so that one inexact quotient slows those after it.
+fn charge_division(vm: &mut Vm, rate: u16) {
+    let mut dividend: [u8; 8] = vm.ram().array(DAC);
+    dividend[..4].copy_from_slice(&WHOLE_NOTE_STORED);
+    let dividend = Number::from_bytes(Kind::Double, dividend);
+    if let Ok(quotient) = vm.divide(dividend, Number::whole(vm.dialect, rate.into())) {
+        vm.poke_all(DAC, &quotient.to_bytes());
     }
 }
 

@@ -105,14 +105,22 @@ impl Vm<'_> {
     /// Charges for a sum or difference, and gives it back.
     #[inline(always)]
     pub(super) fn summed(&mut self, left: Number, right: Number, sum: Number) -> Number {
-        if left.kind() != Kind::Integer && !left.is_zero() && !right.is_zero() {
+        if left.kind() == Kind::Integer {
+            self.charge(Cost::AddOver, (sum.kind() != Kind::Integer).into());
+        } else if !left.is_zero() && !right.is_zero() {
             let (left, right) = (exponent(left), exponent(right));
+            let all = if self.is_msx() { 1 } else { 7 };
             let lost =
-                if sum.is_zero() { 0 } else { left.max(right).saturating_sub(exponent(sum)) };
+                if sum.is_zero() { all } else { left.max(right).saturating_sub(exponent(sum)) };
             self.charge(Cost::Add, 1);
             self.charge(Cost::AddSwap, u32::from(left < right));
             self.charge(Cost::AddOdd, u32::from((left ^ right) & 1));
-            self.charge(Cost::AddShift, u32::from(left.abs_diff(right) % 8));
+            // The Dragon shifts by a whole byte in the time of two bits.
+            let gap = u32::from(left.abs_diff(right));
+            self.charge(
+                Cost::AddShift,
+                if self.is_msx() { gap.min(1) } else { gap % 8 + gap / 8 * 2 },
+            );
             self.charge(Cost::AddLost, u32::from(lost % 8));
         }
         sum

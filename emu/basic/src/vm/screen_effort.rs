@@ -12,6 +12,13 @@ const ESCCNT: u16 = 0xFCA7;
 const NARROW: u8 = 15;
 
 impl Vm<'_> {
+    /// Charges for clearing the MSX's screen.
+    pub fn charge_clearing(&mut self) {
+        let costs = [Cost::ClearText, Cost::ClearText1, Cost::ClearGraphics, Cost::ClearBlocks];
+        let mode = self.peek(msx::SCRMOD);
+        self.charge(costs[usize::from(mode % 4)], 1);
+    }
+
     /// Charges for the scrolling and clearing that these characters will cause.
     pub(super) fn charge_screen(&mut self, characters: &[u8]) {
         let (is_msx, ram) = (self.is_msx(), self.ram());
@@ -29,7 +36,7 @@ impl Vm<'_> {
             let below = u32::from(rows.saturating_sub(row));
             match (follows_escape, code) {
                 (true, b'E' | b'j') | (false, FORM_FEED) if is_msx => {
-                    self.charge(Cost::ClearText, 1);
+                    self.charge_clearing();
                     (column, row) = (1, 1);
                 }
                 (true, b'J') => self.charge(Cost::RowErased, below),

@@ -314,7 +314,8 @@ impl Vm<'_> {
         let address = match from {
             Some(number) => {
                 let passed = self.ram().lines().take_while(|line| line.number < number).count();
-                self.charge(Cost::LinePassed, passed as u32);
+                // The MSX keeps a pointer to the line, once it has found it.
+                self.charge(Cost::LinePassed, if self.is_msx() { 0 } else { passed as u32 });
                 let line = self.ram().lines().find(|line| line.number == number);
                 line.ok_or(Error::UndefinedLine)?.address
             }

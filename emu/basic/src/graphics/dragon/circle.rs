@@ -3,7 +3,7 @@
 //! Each corner is rounded towards the centre and then moved on to the screen. An arc starts and
 //! ends at corners.
 
-use super::figures::{coordinates, inked, place};
+use super::figures::{coordinates, inked, place, store};
 use super::work;
 use crate::compile::{Compiler, Want};
 use crate::cost::Cost;
@@ -44,6 +44,8 @@ fn draw(vm: &mut Vm) -> Result<Flow> {
     // The radius is in pixels across, which may be wider than they are high.
     let (centre, shift, last) = (canvas.pixel(centre), canvas.coarseness(), canvas.last());
     let (radius, ratio) = (radius >> shift.x, ratio << (shift.x - shift.y));
+    store(vm, work::CENTRE, centre);
+    vm.poke_word(work::RADIUS, radius);
     let corner = |number: u8| {
         let across = sine(radius, number + SIDES / 4);
         let down = sine(radius, number);

@@ -8,6 +8,7 @@ use crate::error::Result;
 use crate::graphics::draw::Pen;
 use crate::graphics::paint::Painter;
 use crate::graphics::{Canvas, Figure, Point, further};
+use crate::memory::dragon;
 use crate::vm::{Flow, Vm};
 
 const POINT: &[Want] = &[Want::Address, Want::Byte];
@@ -50,9 +51,14 @@ pub(super) fn inked(vm: &mut Vm, index: usize, default: u16) -> Result<DragonCan
     Ok(DragonCanvas::inked(vm, colour))
 }
 
-pub(super) fn set_position(vm: &mut Vm, point: Point) {
-    vm.poke_word(work::POSITION, point.x as u16);
-    vm.poke_word(work::POSITION + 2, point.y as u16);
+pub(super) fn store(vm: &mut Vm, address: u16, point: Point) {
+    vm.poke_word(address, point.x as u16);
+    vm.poke_word(address + 2, point.y as u16);
+}
+
+/// Notes whether the colour kept at this address is the foreground.
+fn note_ink(vm: &mut Vm, address: i32) {
+    vm.poke(work::SETFLG, (address == work::FOREGROUND.into()).into());
 }
 
 pub(super) fn pset(c: &mut Compiler, default_colour: u16) -> Result {
@@ -64,6 +70,8 @@ pub(super) fn pset(c: &mut Compiler, default_colour: u16) -> Result {
     c.constant(default_colour);
     c.call(|vm| {
         let (point, canvas) = (place(vm, 0)?, inked(vm, 2, vm.constant(3) as u16)?);
+        note_ink(vm, vm.constant(3));
+        store(vm, work::HORBEG, canvas.pixel(point));
         canvas.plot(vm, canvas.pixel(point));
         Ok(Flow::Done)
     })
@@ -71,6 +79,9 @@ pub(super) fn pset(c: &mut Compiler, default_colour: u16) -> Result {
 
 pub(super) fn point(vm: &mut Vm) -> Result<Flow> {
     let (point, canvas) = (place(vm, 0)?, DragonCanvas::of(vm));
+    let column = vm.number(0)?.to_address()?;
+    vm.poke_word(dragon::BINVAL, column);
+    store(vm, work::HORBEG, canvas.pixel(point));
     let (address, mask) = canvas.locate(canvas.pixel(point));
     let bits = (vm.memory().peek(address) & mask) >> mask.trailing_zeros();
     let set = vm.peek(work::COLOUR_SET) / 2;
@@ -89,9 +100,12 @@ pub(super) fn line(c: &mut Compiler) -> Result {
     Figure::compile(c)?;
     c.call(|vm| {
         let (from, to) = (place(vm, 0)?, place(vm, 2)?);
-        set_position(vm, to);
+        store(vm, work::POSITION, to);
+        note_ink(vm, vm.constant(4));
         let colour = vm.peek(vm.constant(4) as u16);
-        DragonCanvas::inked(vm, colour).figure(vm, Figure::of_constant(vm.constant(5)), from, to);
+        let canvas = DragonCanvas::inked(vm, colour);
+        store(vm, work::HOREND, canvas.pixel(to));
+        canvas.figure(vm, Figure::of_constant(vm.constant(5)), from, to);
         Ok(Flow::Done)
     })
 }
@@ -149,7 +163,7 @@ impl Pen for DragonPen {
     }
 
     fn set_position(vm: &mut Vm, point: Point) {
-        set_position(vm, unsigned(point));
+        store(vm, work::POSITION, unsigned(point));
     }
 }
 

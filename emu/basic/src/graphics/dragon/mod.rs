@@ -27,10 +27,19 @@ mod work {
     pub const SCREEN: u16 = 0xBA;
     /// The high byte of the address of page 1.
     pub const FIRST_PAGE: u16 = 0xBC;
+    /// The pixel of the last PSET, PRESET or PPOINT.
+    pub const HORBEG: u16 = 0xBD;
     /// 8 for the second colour set.
     pub const COLOUR_SET: u16 = 0xC1;
+    /// 1 after PSET, and 0 after PRESET, whether alone or in LINE.
+    pub const SETFLG: u16 = 0xC2;
+    /// The pixel at which the last LINE ended.
+    pub const HOREND: u16 = 0xC3;
     /// The point at which LINE and DRAW go on.
     pub const POSITION: u16 = 0xC7;
+    /// The centre of the last circle, and then its radius, in pixels.
+    pub const CENTRE: u16 = 0xCB;
+    pub const RADIUS: u16 = 0xCF;
     pub const DRAW_PREFIXES: u16 = 0xD5;
     /// The pattern at which PAINT stops.
     pub const BORDER: u16 = 0xD8;

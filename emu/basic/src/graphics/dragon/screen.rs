@@ -1,7 +1,7 @@
 //! PMODE, SCREEN, COLOR, PCLS, PCOPY and PCLEAR.
 
 use super::canvas::{DragonCanvas, pattern};
-use super::figures::{ink, set_position};
+use super::figures::{ink, store};
 use super::work;
 use crate::compile::{Compiler, DIRECT};
 use crate::cost::Cost;
@@ -23,7 +23,7 @@ pub(crate) fn started(vm: &mut Vm) {
     if !vm.is_msx() {
         vm.poke_all(work::FOREGROUND, &[3, 0]);
         vm.poke_all(work::DRAW_ANGLE, &[0, 0]);
-        set_position(vm, Point::new(128, 96));
+        store(vm, work::POSITION, Point::new(128, 96));
     }
 }
 

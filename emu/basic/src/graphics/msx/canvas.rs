@@ -48,6 +48,20 @@ impl MsxCanvas {
         (self.patterns.wrapping_add((pixel.y / 8 * 256 + column * 8 + pixel.y % 8) as u16), mask)
     }
 
+    /// Makes a pixel the current one.
+    pub fn point_at(self, vm: &mut Vm, pixel: Point) {
+        let (address, mask) = self.locate(pixel);
+        vm.poke_word(work::CLOC, address);
+        vm.poke(work::CMASK, mask);
+    }
+
+    /// Finds a pixel, and draws it.
+    pub fn plot_alone(self, vm: &mut Vm, pixel: Point) {
+        vm.charge(Cost::Locate, 1);
+        self.point_at(vm, pixel);
+        self.plot(vm, pixel);
+    }
+
     pub fn colour(self, vm: &mut Vm, pixel: Point) -> u8 {
         let (address, mask) = self.locate(pixel);
         let vram = vm.host.vram();
@@ -137,5 +151,6 @@ impl Canvas for MsxCanvas {
     fn line(self, vm: &mut Vm, a: Point, b: Point) {
         let (from, to) = if a.y < b.y { (a, b) } else { (b, a) };
         self.walk(vm, from, to);
+        self.point_at(vm, to);
     }
 }

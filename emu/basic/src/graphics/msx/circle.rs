@@ -98,16 +98,13 @@ impl Circle {
         vm.charge(Cost::CircleStep, 1);
         vm.charge(Cost::CircleScaled, (self.aspect != Point::new(256, 256)).into());
         let (along, up) = (i32::from(x), i32::from(y));
-        let mut pair = [Point::new(along, -up), Point::new(up, -along)];
-        for quadrant in 0..4 {
-            let start = self.octant.wrapping_mul(2 * quadrant);
-            self.point(vm, pair[0], start.wrapping_add(y));
-            self.point(
-                vm,
-                pair[1],
-                start.wrapping_add(self.octant.wrapping_mul(2)).wrapping_sub(y),
-            );
-            pair = pair.map(|offset| Point::new(offset.y, -offset.x));
+        let mirrored = self.octant.wrapping_mul(2).wrapping_sub(y);
+        for (mut offset, count) in [(Point::new(along, -up), y), (Point::new(up, -along), mirrored)]
+        {
+            for quadrant in 0..4 {
+                self.point(vm, offset, self.octant.wrapping_mul(2 * quadrant).wrapping_add(count));
+                offset = Point::new(offset.y, -offset.x);
+            }
         }
     }
 
@@ -125,8 +122,7 @@ impl Circle {
         };
         vm.charge(Cost::CirclePoint, is_drawn.into());
         if is_drawn && point.is_on_screen() {
-            vm.charge(Cost::Locate, 1);
-            self.canvas.plot(vm, self.canvas.pixel(point));
+            self.canvas.plot_alone(vm, self.canvas.pixel(point));
         }
     }
 }

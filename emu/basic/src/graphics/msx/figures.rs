@@ -60,11 +60,7 @@ pub(super) fn pset(c: &mut Compiler, default_colour: u16) -> Result {
         let point = visit(vm, 0)?;
         let canvas = inked(vm, 3, vm.constant(4) as u16)?;
         if point.is_on_screen() {
-            let (address, mask) = canvas.locate(canvas.pixel(point));
-            vm.poke_word(work::CLOC, address);
-            vm.poke(work::CMASK, mask);
-            vm.charge(Cost::Locate, 1);
-            canvas.plot(vm, canvas.pixel(point));
+            canvas.plot_alone(vm, canvas.pixel(point));
         }
         Ok(Flow::Done)
     })
@@ -96,7 +92,12 @@ pub(super) fn line(c: &mut Compiler) -> Result {
     Figure::compile(c)?;
     c.call(|vm| {
         let (from, to) = (visit(vm, 0)?, visit(vm, 3)?);
-        inked(vm, 6, work::FORCLR)?.figure(vm, Figure::of_constant(vm.constant(7)), from, to);
+        let (canvas, figure) = (inked(vm, 6, work::FORCLR)?, Figure::of_constant(vm.constant(7)));
+        canvas.figure(vm, figure, from, to);
+        if let Figure::FilledBox = figure {
+            let (a, b) = (canvas.pixel(from), canvas.pixel(to));
+            canvas.point_at(vm, Point::new(a.x.min(b.x), a.y.max(b.y) + 1));
+        }
         Ok(Flow::Done)
     })
 }
@@ -153,8 +154,8 @@ impl Pen for MsxPen {
     }
 
     fn line(vm: &mut Vm, from: Point, to: Point) {
-        store(vm, work::GXPOS, from);
-        MsxCanvas::of(vm).figure(vm, Figure::Line, from, to);
+        store(vm, work::GXPOS, to);
+        MsxCanvas::of(vm).figure(vm, Figure::Line, to, from);
     }
 
     fn set_position(vm: &mut Vm, point: Point) {

@@ -7,6 +7,7 @@ use crate::compile::op::Native;
 use crate::cost::Cost;
 use crate::error::{Error, Result};
 use crate::graphics::up_to;
+use crate::number::Number;
 use crate::vm::{Flow, Vm};
 
 /// The kernel's entries, by their documented names.
@@ -150,7 +151,7 @@ pub(super) fn set_register(vm: &mut Vm) -> Result<Flow> {
 pub(super) fn base(vm: &mut Vm) -> Result<Flow> {
     let table = up_to(vm, 0, 19)?;
     let address = vm.peek_word(work::TXTNAM + 2 * u16::from(table));
-    vm.whole(address as i16)
+    Ok(vm.float(Number::integer(address as i16))?.into())
 }
 
 /// Each mode has five tables: names, colours, patterns, sprite attributes and sprite patterns.
