@@ -7,6 +7,7 @@ use super::variables::each;
 use super::{Compile, strings};
 use crate::compile::op::Native;
 use crate::compile::{Compiler, Want};
+use crate::cost::Cost;
 use crate::error::{Error, Result};
 use crate::memory::msx;
 use crate::memory::tables::Type;
@@ -176,7 +177,9 @@ fn open_dragon(vm: &mut Vm) -> Result<Flow> {
 fn close(vm: &mut Vm) -> Result<Flow> {
     let number = vm.optional(0, file_number)?;
     vm.notify_closing();
+    let open = vm.state.files.len();
     vm.state.files.retain(|file| number.is_some_and(|number| file.number != number));
+    vm.charge(Cost::CloseFile, (open - vm.state.files.len()) as u32);
     Ok(Flow::Done)
 }
 

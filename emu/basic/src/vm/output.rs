@@ -17,6 +17,7 @@ impl Vm<'_> {
         self.charge(Cost::PrintCharacter, shown as u32);
         self.charge(Cost::PrintControl, (characters.len() - shown) as u32);
         let channel = self.state.channel;
+        self.charge(Cost::PrintToFile, if channel.is_some() { characters.len() as u32 } else { 0 });
         let file = self.state.files.iter().find(|file| Some(file.number) == channel);
         let device = file.map_or(&Device::Screen, |file| &file.device);
         if let Device::Screen | Device::Graphics = device {
