@@ -8,7 +8,7 @@ use retick_emu::{Cycles, MODELS, Machine, Model, Program, Region, Setup, Span, T
 use retick_replay::{Trace, find_rom};
 
 use crate::files::{self, about};
-use crate::output::failure;
+use crate::output::{failure, warn};
 
 /// Which machine to run, and on what firmware.
 #[derive(Clone, clap::Args)]
@@ -60,6 +60,7 @@ impl MachineArgs {
         if self.pal {
             setup.region = Region::Pal;
         }
+        warn(&setup.warnings());
         Ok(setup)
     }
 }

@@ -94,6 +94,15 @@ impl Output {
     }
 }
 
+/// Writes the first few warnings on standard error.
+pub fn warn(warnings: &[String]) {
+    let (shown, rest) = warnings.split_at(warnings.len().min(5));
+    let more = (!rest.is_empty()).then(|| format!("and {} more like that", rest.len()));
+    for warning in shown.iter().chain(&more) {
+        let _ = write!(io::stderr(), "warning: {}", line(warning));
+    }
+}
+
 fn line(text: &impl Display) -> String {
     printable(&text.to_string()).into_owned() + "\n"
 }

@@ -126,6 +126,13 @@ impl Setup {
         self.program.as_ref()?.model().filter(|&other| other != self.model)
     }
 
+    /// What has to be changed in the program to load it, each with its file and line.
+    pub fn warnings(&self) -> Vec<String> {
+        let Some(program) = &self.program else { return Vec::new() };
+        let substitutions = self.model.dialect.substitutions(&program.bytes).into_iter();
+        substitutions.map(|it| LoadError::listing(program, it).to_string()).collect()
+    }
+
     /// The rates of the machine's clocks.
     pub fn timing(&self) -> Timing {
         (self.model.timing)(self.region)

@@ -1,5 +1,7 @@
 //! Turns the text of a line into tokens, as each stock ROM does.
 
+use std::ops::Range;
+
 use super::tokens::{data_len, quoted_len, tag};
 use crate::Dialect;
 use crate::number::{Number, NumberError};
@@ -17,6 +19,8 @@ pub(crate) struct Crunched {
     pub tokens: Vec<u8>,
     /// Where in the text a comment starts.
     pub comment: Option<usize>,
+    /// Where in the text each string and each list of DATA lies.
+    pub literals: Vec<Range<usize>>,
     /// The first character that was dropped, as it would have read as a token.
     pub stray: Option<u8>,
 }
@@ -47,7 +51,10 @@ impl Dialect {
                         line.comment = Some(at);
                         after.len()
                     }
-                    "DATA" => data_len(after),
+                    "DATA" => {
+                        line.literals.push(at + len..at + len + data_len(after));
+                        data_len(after)
+                    }
                     "CALL" => {
                         at += crunch_call(after, out);
                         0
@@ -67,6 +74,7 @@ impl Dialect {
                 b'"' => {
                     let len = quoted_len(rest);
                     out.extend(&rest[..len]);
+                    line.literals.push(at..at + len);
                     len
                 }
                 b'0'..=b'9' if msx && context == Context::LineNumber => crunch_line(rest, out),

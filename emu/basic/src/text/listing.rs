@@ -1,7 +1,8 @@
 //! Programs as people save them: text listings and tokenised images.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+use super::foreign::Foreign;
 use super::tokens::{Piece, tag};
 use crate::Dialect;
 
@@ -26,7 +27,7 @@ pub struct ProgramLine {
     pub tokens: Vec<u8>,
 }
 
-/// Why a listing cannot be loaded.
+/// Why a listing cannot be loaded, or what had to be changed to load it.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{cause}")]
 pub struct ListingError {
@@ -68,6 +69,26 @@ impl Dialect {
 
     /// Tokenises a text listing as a person saved it.
     pub fn tokenise(self, file: &[u8]) -> Result<Listing, ListingError> {
+        self.read_text(file, &mut Vec::new())
+    }
+
+    /// Each character that [`Dialect::tokenise`] reads as another, at the first line that has it.
+    pub fn substitutions(self, file: &[u8]) -> Vec<ListingError> {
+        let (mut made, mut seen) = (Vec::new(), BTreeSet::new());
+        let loads = self.read_text(file, &mut made).is_ok();
+        made.retain(|(_, foreign)| loads && seen.insert(foreign.character));
+        let note = |(line, foreign): (usize, Foreign)| ListingError {
+            line: Some(line),
+            cause: foreign.warning(),
+        };
+        made.into_iter().map(note).collect()
+    }
+
+    fn read_text(
+        self,
+        file: &[u8],
+        made: &mut Vec<(usize, Foreign)>,
+    ) -> Result<Listing, ListingError> {
         if file.starts_with(b"\xFF\xFE") || file.starts_with(b"\xFE\xFF") {
             return Err(ListingError::whole("the listing is in UTF-16; save it as UTF-8"));
         }
@@ -80,12 +101,14 @@ impl Dialect {
         let unicode = str::from_utf8(file).is_ok();
         let mut lines = BTreeMap::new();
         for (index, text) in file_lines(file).enumerate() {
-            match self.saved_line(text, unicode) {
+            let mut foreign = Vec::new();
+            match self.saved_line(text, unicode, &mut foreign) {
                 Ok(None) => None,
                 Ok(Some(line)) if line.tokens.is_empty() => lines.remove(&line.number),
                 Ok(Some(line)) => lines.insert(line.number, line),
                 Err(cause) => return Err(ListingError { line: Some(index + 1), cause }),
             };
+            made.extend(foreign.into_iter().map(|foreign| (index + 1, foreign)));
         }
         if lines.is_empty() {
             return Err(ListingError::whole("the listing has no BASIC lines"));
@@ -93,16 +116,21 @@ impl Dialect {
         Ok(Listing { lines: lines.into_values().collect() })
     }
 
-    /// One line of a file; `None` if it is blank.
-    fn saved_line(self, text: &[u8], unicode: bool) -> Result<Option<ProgramLine>, String> {
-        // Each character that the machine lacks, with the place of the `?` that stands for it.
-        let mut foreign = Vec::new();
+    /// One line of a file; `None` if it is blank. `foreign` gets the characters that the machine
+    /// lacks, but for those in a comment.
+    fn saved_line(
+        self,
+        text: &[u8],
+        unicode: bool,
+        foreign: &mut Vec<Foreign>,
+    ) -> Result<Option<ProgramLine>, String> {
         let mut codes = Vec::with_capacity(text.len());
         match str::from_utf8(text) {
             Ok(text) if unicode => text.trim_start().chars().for_each(|character| {
                 if self.encode(character, &mut codes).is_none() {
-                    foreign.push((codes.len(), character));
-                    codes.push(b'?');
+                    let lacking = Foreign { character, at: codes.len() };
+                    codes.push(lacking.stand_in());
+                    foreign.push(lacking);
                 }
             }),
             _ => codes.extend(text.trim_ascii_start()),
@@ -127,19 +155,14 @@ impl Dialect {
         };
         let crunched = self.crunch(body, true).map_err(|_| "a number is too large".to_owned())?;
         let start = codes.len() - body.len();
-        let comment = crunched.comment.map_or(usize::MAX, |at| start + at);
-        match (foreign.first().filter(|&&(at, _)| at < comment), crunched.stray) {
-            (Some((_, quote @ ('“' | '”' | '„' | '‘' | '’'))), _) => Err(format!(
-                "{quote} is a curly quote, as web pages and word processors make; type a straight one"
-            )),
-            (Some(&(_, other)), _) => Err(format!(
-                "the machine has no character {other} (U+{:04X}); replace it",
-                u32::from(other)
-            )),
-            (None, Some(code)) => Err(format!(
+        foreign.iter_mut().for_each(|foreign| foreign.at = foreign.at.saturating_sub(start));
+        foreign.retain(|foreign| crunched.comment.is_none_or(|comment| foreign.at <= comment));
+        Foreign::check(foreign, body, &crunched.literals)?;
+        match crunched.stray {
+            Some(code) => Err(format!(
                 "character ${code:02X} is outside any string or comment; remove it, or check the quotes"
             )),
-            (None, None) => Ok(Some(ProgramLine { number, tokens: crunched.tokens })),
+            None => Ok(Some(ProgramLine { number, tokens: crunched.tokens })),
         }
     }
 

@@ -3,6 +3,7 @@
 mod charset;
 mod claims;
 mod crunch;
+mod foreign;
 mod keywords;
 pub(crate) mod list;
 mod listing;

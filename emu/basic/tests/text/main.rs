@@ -50,6 +50,9 @@ fn a_listing_as_saved_equals_a_clean_one() {
 fn what_is_ambiguous_names_its_line_and_cause() {
     let cases = [
         ("10 CLS\r\n20 PRINT “HI”\r\n", "curly quote"),
+        ("10 CLS\n20 PRINT \"A”;X;“B\"", "curly quote"),
+        ("10 CLS\n20 DATA “A”", "curly quote"),
+        ("10 CLS\n20 A=1 ’ NOTE", "curly quote"),
         ("10 CLS\rPRINT 1\r", "no number"),
         ("\n70000 END", "line numbers end at"),
         ("10 CLS\n20 A=1–2", "U+2013"),
@@ -74,7 +77,20 @@ fn a_program_that_is_too_big_says_so() {
 #[test]
 fn a_comment_may_hold_any_character() {
     for dialect in BOTH {
-        assert_eq!(tokenised(dialect, "10 REM “漢”"), tokenised(dialect, "10 REM ???"));
+        assert_eq!(tokenised(dialect, "10 REM “漢”"), tokenised(dialect, "10 REM '?'"));
+    }
+}
+
+#[test]
+fn a_lacking_character_that_cannot_change_a_statement_is_replaced_and_reported() {
+    let saved = "1Ø IF Z=Ø THEN 1Ø\n20 DATA 1Ø,IT’S:PRINT \"“漢”\"\n30 REM €";
+    for dialect in BOTH {
+        let clean = "10 IF Z=0 THEN 10\n20 DATA 10,IT'S:PRINT \"'?'\"\n30 REM ?";
+        assert_eq!(tokenised(dialect, saved), tokenised(dialect, clean));
+        let made = dialect.substitutions(saved.as_bytes());
+        assert!(made.iter().map(|it| it.line.unwrap()).eq([1, 2, 2, 2, 2]), "{made:?}");
+        assert!(made[0].cause.contains("Ø (U+00D8), and reads it as 0"));
+        assert_eq!(dialect.substitutions(clean.as_bytes()), []);
     }
 }
 
