@@ -34,10 +34,12 @@ impl Compare {
         }
         let Script { setup, machine: stock, inputs, end } = self.script.open()?;
         let built_in = power_on(&Setup { rom: None, ..setup.clone() })?;
-        let machines = [built_in, stock].map(|mut machine| {
-            // A cartridge starts seconds later on a stock ROM, so its times count from its start.
-            // One that never starts shows in its ending.
-            machine.await_start().ok();
+        let mut machines = [built_in, stock];
+        // A cartridge starts seconds later on a stock ROM, so its times count from its start.
+        // One that never starts shows in its ending.
+        machines.iter_mut().for_each(|machine| _ = machine.await_start());
+        let banners = rows(machines.each_ref());
+        let machines = machines.map(|mut machine| {
             let start = machine.now();
             let mut inputs = inputs.clone();
             inputs.iter_mut().for_each(|input| input.at += start);
@@ -54,9 +56,15 @@ impl Compare {
             differences
                 .push(("the time taken".to_owned(), cycles.map(|it| format!("{it} cycles"))));
         }
-        let rows = ours.screen().into_iter().zip(theirs.screen()).enumerate();
-        differences.extend(rows.map(|(row, texts)| (format!("screen row {row}"), texts.into())));
-        differences.extend(picture(machines));
+        let (banner, others): (Vec<_>, Vec<_>) = (rows(machines).into_iter().enumerate())
+            .filter(|(_, [a, b])| a != b)
+            .partition(|(_, row)| banners.iter().any(|banner| differs_only_as(row, banner)));
+        differences.extend(others.into_iter().map(|(at, row)| (format!("screen row {at}"), row)));
+        // Pictures of text are compared where both have one font, and no banner is left.
+        let same_font = ours.component("vram").is_none();
+        if same_font && banner.is_empty() || !machines.iter().any(|it| it.shows_text()) {
+            differences.extend(picture(machines));
+        }
         differences.extend(variables(machines));
         differences.retain(|(_, [a, b])| a != b);
 
@@ -92,16 +100,27 @@ fn ending(machine: &Machine) -> String {
     }
 }
 
-/// The first pixel that differs, unless there is text and each firmware brings its own font.
+fn rows([a, b]: [&Machine; 2]) -> Vec<[String; 2]> {
+    a.screen().into_iter().zip(b.screen()).map(Into::into).collect()
+}
+
+/// Whether two rows differ only where they still show what each firmware had printed at the start.
+fn differs_only_as(row: &[String; 2], banner: &[String; 2]) -> bool {
+    let cells =
+        |texts: &[String; 2], at| texts.each_ref().map(|it| it.chars().nth(at).unwrap_or(' '));
+    (0..row[0].len().max(row[1].len())).all(|at| {
+        let [a, b] = cells(row, at);
+        a == b || [a, b] == cells(banner, at)
+    })
+}
+
+/// The first pixel that differs.
 fn picture(machines: [&Machine; 2]) -> Option<Difference> {
     let [a, b] = machines.map(|machine| machine.picture().pixels);
     let first = a.iter().zip(&b).position(|(a, b)| a != b)?;
-    let has_text =
-        machines.iter().any(|machine| machine.screen().iter().any(|row| !row.is_empty()));
     let (x, y) = (first % Picture::WIDTH, first / Picture::WIDTH);
     let colours = [a[first], b[first]].map(|colour| format!("colour {colour}"));
-    let same_font = machines[0].component("vram").is_none();
-    (same_font || !has_text).then(|| (format!("the picture, first at pixel {x}, {y},"), colours))
+    Some((format!("the picture, first at pixel {x}, {y},"), colours))
 }
 
 fn variables(machines: [&Machine; 2]) -> Vec<Difference> {

@@ -121,6 +121,10 @@ pub(crate) trait Board: Send + Sync {
     fn screen_row(&self, row: usize, text: &mut String) {
         *text = self.screen().into_iter().nth(row).unwrap_or_default();
     }
+    /// Whether the picture shows that text.
+    fn shows_text(&self) -> bool {
+        self.screen().iter().any(|row| !row.is_empty())
+    }
     /// The last whole frame if video is on, and otherwise what the present state would show.
     fn picture(&self) -> Picture;
     /// Draws every line as the beam passes, so that changes within a frame show.

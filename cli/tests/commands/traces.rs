@@ -160,7 +160,7 @@ fn a_rom_is_named_by_hash_found_by_hash_and_never_stored() {
 fn compare_shows_where_the_firmwares_differ() {
     let Some(rom) = retick_testkit::stock_rom("dragon") else { return };
     let (desk, rom) = (Desk::new(), format!("-m dragon --rom '{}'", rom.display()));
-    desk.write("same.bas", "10 CLS:DIM A(20):FOR I=0 TO 20:A(I)=SQR(I):NEXT:PRINT A(7)\n");
+    desk.write("same.bas", "10 DIM A(20):PRINT @33,1:FOR I=0 TO 20:A(I)=SQR(I):NEXT:PRINT A(7)\n");
     desk.expect(&format!("retick compare same.bas {rom}"), 0, &["match"]);
     desk.write(
         "peek.bas",
@@ -168,4 +168,15 @@ fn compare_shows_where_the_firmwares_differ() {
     );
     let phrases = ["screen row 0 differs", "element 20 of the array A"];
     desk.expect(&format!("retick compare peek.bas {rom}"), 1, &phrases);
+}
+
+#[test]
+fn a_character_that_is_read_as_another_gets_a_warning() {
+    let desk = Desk::new();
+    desk.write("zero.bas", "10 CLS\n20 PRINT 4Ø+2\n");
+    desk.expect(
+        "retick run zero.bas -m dragon",
+        0,
+        &["warning: zero.bas:2: ", "reads it as 0", "42"],
+    );
 }

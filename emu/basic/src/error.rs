@@ -82,6 +82,8 @@ pub(crate) enum Error {
     Break,
     /// The program needs something that this BASIC lacks; `Vm::lacking` has named it.
     Lacking,
+    /// The rest of the tape lacks a file, for which a stock ROM would wait for ever.
+    NotOnTape,
 }
 
 pub(crate) type Result<T = ()> = std::result::Result<T, Error>;
@@ -120,7 +122,7 @@ impl Error {
             Self::FormulaTooComplex => (16, 30),
             Self::CannotContinue => (17, 32),
             Self::UndefinedFunction => (18, 34),
-            Self::DeviceIo => (19, 42),
+            Self::DeviceIo | Self::NotOnTape => (19, 42),
             Self::NoResume => (21, 2),
             Self::NothingToResume => (22, 2),
             Self::MissingOperand => (24, 2),

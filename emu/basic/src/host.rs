@@ -29,6 +29,8 @@ pub trait Peripherals {
     /// Moves the tape to the end of this many of the files that BASIC was given, so that machine
     /// code reads on from there.
     fn wind_tape(&mut self, bus: &Bus, files: usize);
+    /// How many of those files the tape has reached, whoever moved it.
+    fn files_reached(&self, bus: &Bus) -> usize;
     /// The time that the stock BASIC would now need for work that takes `cycles` at the CPU's
     /// usual rate.
     fn at_present_rate(&self, cycles: u64) -> u64 {
@@ -136,11 +138,9 @@ pub enum TapeContent {
     Text(Vec<u8>),
     /// Machine code or other memory contents.
     Binary {
-        /// Where it loads.
-        start: u16,
         /// Where it is entered.
         entry: u16,
-        /// The contents.
-        bytes: Vec<u8>,
+        /// Each stretch of it, with the address at which that loads.
+        segments: Vec<(u16, Vec<u8>)>,
     },
 }

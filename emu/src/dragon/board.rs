@@ -116,6 +116,10 @@ impl Peripherals for Chips {
         self.cassette.wind_past(bus.now.0, files);
     }
 
+    fn files_reached(&self, bus: &Bus) -> usize {
+        self.cassette.files_reached(bus.now.0)
+    }
+
     fn at_present_rate(&self, cycles: u64) -> u64 {
         match self.sam.rate() {
             Rate::Slow => cycles,
@@ -250,6 +254,10 @@ impl Board for Dragon {
     fn screen_row(&self, row: usize, text: &mut String) {
         let cursor = || firmware::cursor(&self.bus.memory, self.cpu.position().sp);
         text::row(scene(&self.chips, &self.bus), row, cursor, text);
+    }
+
+    fn shows_text(&self) -> bool {
+        !self.chips.mode().graphics()
     }
 
     fn picture(&self) -> Picture {

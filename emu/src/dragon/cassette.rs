@@ -4,6 +4,7 @@
 //! `.cas` file has none of the blank tape that passes while a motor gathers speed, so each start
 //! of the motor first plays a run of leader.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::SECOND;
@@ -15,11 +16,11 @@ const RUN_UP: usize = 192 * 8;
 /// Ticks in the wave of a 1.
 const SHORT: u64 = SECOND / 2400;
 
-/// A tape, and where on it each of its files ends.
+/// A tape, and where on it each of its files lies.
 #[derive(Debug, Default)]
 pub struct Tape {
     pub bytes: Vec<u8>,
-    pub file_ends: Vec<usize>,
+    pub files: Vec<Range<usize>>,
 }
 
 /// The place of the playing head.
@@ -51,9 +52,15 @@ impl Cassette {
     /// Moves the tape to the end of a file.
     pub fn wind_past(&mut self, now: u64, file: usize) {
         self.catch_up(now);
-        if let Some(end) = self.tape.as_ref().and_then(|tape| tape.file_ends.get(file)) {
-            self.head.bit = end * 8;
+        if let Some(place) = self.tape.as_ref().and_then(|tape| tape.files.get(file)) {
+            self.head.bit = place.end * 8;
         }
+    }
+
+    /// How many files after the first have begun to pass the head.
+    pub fn files_reached(&self, now: u64) -> usize {
+        let (files, head) = (self.tape.iter().flat_map(|tape| &tape.files), self.play(now).0);
+        files.skip(1).take_while(|place| place.start * 8 < head.bit).count()
     }
 
     /// Switches the motor. The tape coasts to the end of a byte.

@@ -28,6 +28,11 @@ impl Machine {
         self.board.screen_row(row, text);
     }
 
+    /// Whether [`Machine::picture`] shows the text of [`Machine::screen`].
+    pub fn shows_text(&self) -> bool {
+        self.board.shows_text()
+    }
+
     /// The last whole frame if video is on, and otherwise what the present state would show.
     pub fn picture(&self) -> Picture {
         self.board.picture()

@@ -212,6 +212,10 @@ impl Peripherals for Chips {
         self.cassette.wind(bus.now, files);
     }
 
+    fn files_reached(&self, bus: &Bus) -> usize {
+        self.cassette.files_reached(bus.now)
+    }
+
     fn vram(&mut self, bus: &Bus) -> &mut [u8] {
         self.vdp.vram_mut(bus.now)
     }

@@ -4,6 +4,7 @@
 //! long before a file's header and short otherwise, and then its bytes, each a 0, eight bits from
 //! the lowest, and two 1s. The tape moves while the motor is on. Nothing is ever recorded.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use retick_cpu::Cycles;
@@ -28,8 +29,8 @@ struct Recording {
 #[derive(Clone, Default)]
 pub(super) struct Cassette {
     tape: Arc<[Recording]>,
-    /// The last block of each file that BASIC could load.
-    file_ends: Arc<[usize]>,
+    /// The blocks of each file that BASIC could load.
+    files: Arc<[Range<usize>]>,
     /// How far the tape had played when the motor was last switched.
     played: Cycles,
     running_since: Option<Cycles>,
@@ -37,7 +38,7 @@ pub(super) struct Cassette {
 
 impl Cassette {
     /// A recorder wound to the first of these blocks, each with whether it is a file's header.
-    pub fn new<'a>(blocks: impl Iterator<Item = (&'a [u8], bool)>, file_ends: &[usize]) -> Self {
+    pub fn new<'a>(blocks: impl Iterator<Item = (&'a [u8], bool)>, files: &[Range<usize>]) -> Self {
         let mut end = 0;
         let record = |(bytes, is_header): (&[u8], bool)| {
             let leader = end + SILENCE;
@@ -45,14 +46,19 @@ impl Cassette {
             end = data + BITS_IN_A_BYTE * bytes.len() as u64;
             Recording { leader, data, bytes: bytes.to_vec() }
         };
-        Self { tape: blocks.map(record).collect(), file_ends: file_ends.into(), ..Self::default() }
+        Self { tape: blocks.map(record).collect(), files: files.into(), ..Self::default() }
     }
 
     /// Moves the tape to the end of so many files, which the built-in BASIC reads without it.
     pub fn wind(&mut self, now: Cycles, files: usize) {
-        let last = self.file_ends.iter().take(files).next_back().map(|&block| &self.tape[block]);
+        let last = self.files.iter().take(files).next_back().map(|file| &self.tape[file.end - 1]);
         let bits = last.map_or(0, |block| block.data + BITS_IN_A_BYTE * block.bytes.len() as u64);
         (self.played, self.running_since) = (Cycles(bits * BIT), self.running_since.map(|_| now));
+    }
+
+    /// How many files' headers have begun to pass the head.
+    pub fn files_reached(&self, now: Cycles) -> usize {
+        self.files.partition_point(|file| self.tape[file.start].data * BIT < self.position(now).0)
     }
 
     #[inline]

@@ -152,17 +152,17 @@ fn load(program: &Program, content: TapeContent, firmware: &Firmware) -> Result<
     match content {
         TapeContent::Tokenised(image) => basic(program, Dialect::Msx.read_image(&image)),
         TapeContent::Text(text) => basic(program, Dialect::Msx.tokenise(&text)),
-        TapeContent::Binary { start: start @ ..BASIC_RAM, .. } => Err(LoadError::program(
-            program,
-            format!(
-                "it loads at ${start:04X}, where BASIC has no RAM, so it is probably a saved \
-                 screen; give the program that loads it"
-            ),
-        )),
-        TapeContent::Binary { start, entry, bytes } => {
+        TapeContent::Binary { entry, segments } => {
+            let start = segments[0].0;
+            if start < BASIC_RAM {
+                let cause = format!(
+                    "it loads at ${start:04X}, where BASIC has no RAM, so it is probably a saved \
+                     screen, or needs an offset; give the program that loads it"
+                );
+                return Err(LoadError::program(program, cause));
+            }
             let entry = if entry == 0 { start } else { entry };
             let command = firmware.command_to_call(entry);
-            let segments = vec![(start, bytes)];
             Ok(Load::Binary { prepare: String::new(), segments, command, entry })
         }
     }

@@ -31,10 +31,13 @@ impl<'a> Tape<'a> {
     /// A recorder that will play the rest of the tape, and the whole files among that.
     pub fn rest(mut self) -> (Cassette, Vec<TapeFile>) {
         let blocks = self.0.clone().map(|block| (block, header(block).is_some()));
-        let next =
-            || self.next_file().map(|file| Some((file.ok()?, blocks.len() - self.0.len() - 1)));
-        let (files, ends): (Vec<_>, Vec<_>) = std::iter::from_fn(next).flatten().unzip();
-        (Cassette::new(blocks, &ends), files)
+        let next = || {
+            let header = self.0.as_slice().iter().position(|block| header(block).is_some())?;
+            let first = blocks.len() - self.0.len() + header;
+            self.next_file().map(|file| Some((file.ok()?, first..blocks.len() - self.0.len())))
+        };
+        let (files, places): (Vec<_>, Vec<_>) = std::iter::from_fn(next).flatten().unzip();
+        (Cassette::new(blocks, &places), files)
     }
 
     /// Reads the next file. The error says how it is damaged.
@@ -85,5 +88,5 @@ pub(super) fn binary(saved: &[u8]) -> Option<TapeContent> {
     let len = usize::from(end.checked_sub(start)?) + 1;
     // Many assemblers give the address after the last byte as the end.
     let bytes = bytes.get(..len).or((bytes.len() + 1 == len).then_some(bytes))?;
-    Some(TapeContent::Binary { start, entry, bytes: bytes.to_vec() })
+    Some(TapeContent::Binary { entry, segments: vec![(start, bytes.to_vec())] })
 }

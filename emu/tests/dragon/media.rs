@@ -120,7 +120,7 @@ fn a_file_that_cannot_be_used_is_named_for_what_it_is() {
         ("a.cas", &tape_file("A", [0; 3], [0; 2], coco), "Color Computer"),
         ("a.cas", &damaged, "checksum"),
         ("a.cas", &tape[..200], "cut short"),
-        ("a.cas", b"", "no Dragon file"),
+        ("a.cas", b"", "no file on this tape"),
         ("a.bin", &seven(), "neither a DragonDOS nor a DECB header"),
         ("a.bin", &decb(0x4000, &seven())[..12], "cut short"),
         ("a.bin", &dragon_dos(2, 0x4000, &seven())[..12], "cut short"),

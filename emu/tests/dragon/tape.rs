@@ -63,6 +63,42 @@ fn a_data_file_is_read_to_its_end() {
 }
 
 #[test]
+fn input_takes_a_line_at_a_time_and_a_string_runs_past_commas() {
+    let data = [tape_file("D", [1, 0xFF, 0xFF], [0; 2], b"1, A,B\r\"C\",2,LOST\r\n3 4\rCUT")];
+    let open = "OPEN\"I\",#-1,\"D\":INPUT#-1,\"P\";A,A$,B$,B:INPUT#-1,C:";
+    check(&format!("{open}PRINT A;A$;B$;B;C;EOF(0)"), &data, " 1 A,BC 2  34  0");
+    check(&format!("{open}LINE INPUT#-1,A$"), &data, "?IE ERROR IN 10");
+}
+
+#[test]
+fn machine_code_may_be_in_segments() {
+    // At 20000: INC 21000, RTS. At 21000: 6.
+    let body = b"\0\0\x04\x4E\x20\x7C\x52\x08\x39\0\0\x01\x52\x08\x06\xFF\0\0\x4E\x20";
+    let file = tape_file("S", [2, 0, 0xFF], [0; 2], body);
+    check("CLOADM:EXEC:PRINT PEEK(21000)", std::slice::from_ref(&file), " 7");
+    let mut alone = machine(None, Some(Program::new("s.cas", file)));
+    finish(&mut alone);
+    assert_eq!(alone.peek(21_000), 7);
+}
+
+#[test]
+fn a_load_leaves_the_files_addresses_and_stops_the_motor() {
+    let word = |at: u16| format!("PEEK({at})*256+PEEK({})", at + 1);
+    let line =
+        format!("MOTOR ON:CLOADM:PRINT {};{};{};PEEK(65313)AND 8", word(487), word(126), word(485));
+    check(&line, &[counter("A", 0)], " 20000  20600  20001  0");
+}
+
+#[test]
+fn basic_reads_on_from_where_machine_code_stopped() {
+    let reader = code().pokes(0x7E, &[0x50, 0x00]).jsr(0x8021).raw(&[0xAD, 0x9F, 0xA0, 0x06]);
+    let reader = reader.jsr(0x8018).jsr(0x8021).raw(&[0xAD, 0x9F, 0xA0, 0x06]);
+    let reader = tape_file("R", [2, 0, 0], [21_000; 2], &reader.op(0x7E, 0x8018).bytes);
+    let files = [reader, tape_file("A", [2, 0, 0], [20_000; 2], &[]), counter("B", 2)];
+    check("CLOADM:EXEC:CLOADM:PRINT PEEK(20000)", &files, " 2");
+}
+
+#[test]
 fn machine_code_reads_on_from_where_basic_stopped() {
     let reader = code().pokes(0x7E, &[0x50, 0x00]).jsr(0x8021).raw(&[0xAD, 0x9F, 0xA0, 0x06]);
     let reader = reader.jsr(0x8018).raw(&[0x39]).bytes;
@@ -88,5 +124,5 @@ fn motor_and_audio_switch_the_relay_and_the_sound() {
 #[test]
 fn the_built_in_basic_does_not_wait_for_a_file_that_is_not_there() {
     let mut machine = machine(None, Some(tape("CLOADM\"B\"", &[counter("A", 0)])));
-    assert_eq!(finish(&mut machine), "?IO ERROR IN 10");
+    assert!(finish(&mut machine).starts_with("NO DISK, AND NO SUCH FILE"));
 }

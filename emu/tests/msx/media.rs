@@ -144,3 +144,56 @@ fn machine_code_reads_on_from_where_basic_left_the_tape() {
         assert_eq!(finish(&setup, "a.cas", &file).peek(0xD000), 42);
     }
 }
+
+#[test]
+fn basic_reads_on_from_where_machine_code_left_the_tape() {
+    // call TAPION: call TAPIN: jp TAPIOF
+    let reader = [0, 0xA0, 8, 0xA0, 0, 0xA0, 0xCD, 0xE1, 0, 0xCD, 0xE4, 0, 0xC3, 0xE7, 0];
+    let main = b"10 BLOAD\"CAS:\",R:RUN\"CAS:\"\r\n";
+    let rest = [(0xEA, &b"1 ERROR 1\r\n"[..]), (0xEA, b"1 PRINT 6*7\r\n")];
+    let file = tape(&[&[(0xEA, &main[..]), (0xD0, &reader)], &rest[..]].concat());
+    for setup in with_basic() {
+        assert!(shows(&finish(&setup, "a.cas", &file), "42"));
+    }
+}
+
+#[test]
+fn files_are_read_and_refused_as_on_the_stock_rom() {
+    const READ: &str = r#"OPEN"CAS:"FOR INPUT AS 1:"#;
+    for (line, shown) in [
+        (format!("{READ}INPUT#1,A$,B$:PRINT LEN(A$);B$"), "4 cd"),
+        (format!("{READ}PRINT#1,1"), "Bad file number in 10"),
+        (format!("{READ}A$=INPUT$(0,1)"), "Illegal function call in 10"),
+        (r#"OPEN""FOR INPUT AS 1"#.into(), "Bad file name in 10"),
+        (r#"OPEN"CAS:A"AS 1"#.into(), "Bad file name in 10"),
+        (r#"OPEN"CRT:"FOR APPEND AS 1"#.into(), "Bad file name in 10"),
+        (r#"OPEN"CRT:"AS 1:PRINT#1,"A";TAB(5);"B","C""#.into(), "AB           C"),
+    ] {
+        let main = format!("10 CLS:{line}\r\n");
+        let file = tape(&[(0xEA, main.as_bytes()), (0xEA, b"\"a\r\nb\",c\nd\r\n")]);
+        for setup in with_basic() {
+            let mut machine = start(&setup, "a.cas", &file);
+            run(&mut machine, 900);
+            assert!(shows(&machine, shown), "{line}: {:?}", machine.screen());
+        }
+    }
+}
+
+#[test]
+fn a_data_file_takes_as_long_to_record_as_on_the_stock_rom() {
+    let listing = r#"1 OPEN"CAS:A"FOR OUTPUT AS 1:FOR I=1 TO 6:PRINT#1,SPACE$(100):NEXT:CLOSE"#;
+    for setup in with_basic() {
+        let mut machine = start(&setup, "a.bas", listing);
+        while machine.next_event(setup.timing().frames(3000)).unwrap() != Event::Stopped {}
+        assert!((22.0..25.0).contains(&setup.timing().seconds(machine.now())));
+    }
+}
+
+#[test]
+fn a_file_that_is_not_there_stops_the_built_in_basic_and_says_why() {
+    let mut machine = start(&built_in(), "a.bas", "1 ON ERROR GOTO 2:BLOAD\"GAME.BIN\",R\n2 END");
+    assert_eq!(
+        run(&mut machine, 60),
+        [Fault::Basic("No disk, and no such file on tape in 1".into())]
+    );
+}

@@ -4,19 +4,28 @@ use std::sync::Arc;
 
 use super::maths::of_one;
 use super::variables::each;
-use super::{Compile, strings};
+use super::{Compile, data, strings};
 use crate::compile::op::Native;
 use crate::compile::{Compiler, Want};
 use crate::cost::Cost;
 use crate::error::{Error, Result};
 use crate::memory::msx;
 use crate::memory::tables::Type;
+use crate::tape::{self, BLOCK};
 use crate::vm::{Flow, Value, Vm};
 
 /// The Dragon's numbers for its devices.
 const SCREEN: i16 = 0;
 const TAPE: i16 = -1;
 const PRINTER: i16 = -2;
+
+/// The words for the MSX's modes, and their numbers.
+const MODES: [&[&str]; 3] = [&["FOR", "INPUT"], &["FOR", "OUT", "PUT"], &["FOR", "APP", "END"]];
+const INPUT: i32 = 0;
+const OUTPUT: i32 = 1;
+const RANDOM: i32 = 3;
+/// The most of a line that the Dragon reads from a file.
+const LONGEST: usize = 249;
 
 /// What an open file is connected to.
 #[derive(Clone, Debug)]
@@ -25,8 +34,8 @@ pub(crate) enum Device {
     Screen,
     /// The MSX's GRP:.
     Graphics,
-    /// A recording, which nothing keeps.
-    Recorder,
+    /// A recording, which nothing keeps, and the bytes that it has yet to take time for.
+    Recorder(usize),
     /// Data to read, with lines ended by CR or CRLF, and how much of it has been read.
     Reader(Arc<[u8]>, usize),
 }
@@ -38,15 +47,25 @@ pub(crate) struct File {
     /// Where TAB and a comma take it to be. The MSX has a byte for that in the file's control block,
     /// and its own devices neither set that nor move it.
     pub column: u8,
-    pub device: Device,
+    device: Device,
+    /// Whether the MSX opened it for neither direction, so that only its device can object.
+    random: bool,
 }
 
 impl File {
+    /// Counts characters, and says where they go.
+    pub fn note_printed(&mut self, characters: &[u8]) -> &Device {
+        if let Device::Recorder(waiting) = &mut self.device {
+            *waiting += characters.len();
+        }
+        &self.device
+    }
+
     pub fn view(&self, out: &mut Vec<u8>) {
         let (kind, read) = match self.device {
             Device::Screen => (0, 0),
             Device::Graphics => (1, 0),
-            Device::Recorder => (2, 0),
+            Device::Recorder(waiting) => (2, waiting as u32),
             Device::Reader(_, read) => (3, read as u32),
         };
         out.extend([self.number as u8, self.column, kind]);
@@ -58,9 +77,8 @@ pub(super) fn statement(c: &mut Compiler, word: &str) -> Option<Compile> {
     Some(match word {
         "OPEN" if c.is_msx() => |c| {
             c.expression()?;
-            let reads = c.eat_all(&["FOR", "INPUT"]);
-            let _ = reads || c.eat_all(&["FOR", "OUT", "PUT"]) || c.eat_all(&["FOR", "APP", "END"]);
-            c.constant(reads);
+            let mode = MODES.iter().position(|words| c.eat_all(words));
+            c.constant(mode.map_or(RANDOM, |mode| mode as i32));
             c.expect("AS")?;
             numbered(c, open_msx)
         },
@@ -69,7 +87,8 @@ pub(super) fn statement(c: &mut Compiler, word: &str) -> Option<Compile> {
             c.expect(",")?;
             c.eat("#");
             c.expression()?;
-            c.options(&[Want::Text])?;
+            c.expect(",")?;
+            c.argument(Want::Text)?;
             c.call(open_dragon)
         },
         "CLOSE" if c.at_end() => |c| c.call(close),
@@ -81,9 +100,15 @@ pub(super) fn statement(c: &mut Compiler, word: &str) -> Option<Compile> {
 pub(super) fn function(_: &mut Compiler, word: &str) -> Option<Compile> {
     (word == "EOF").then_some(|c| {
         of_one(c, |vm| {
-            select_input(vm)?;
-            let ended = unread(vm).is_empty();
-            vm.state.channel = None;
+            let ended = match (file_number(vm, 0)?, vm.is_msx()) {
+                (SCREEN, false) => false,
+                (PRINTER, false) => return Err(Error::BadFileMode),
+                (number, msx) => match &file(vm, number)?.device {
+                    Device::Reader(data, read) => *read == data.len(),
+                    Device::Recorder(_) if msx => false,
+                    _ => return Err(Error::BadFileMode),
+                },
+            };
             vm.whole(-i32::from(ended))
         })
     })
@@ -120,8 +145,7 @@ fn file_number(vm: &mut Vm, index: usize) -> Result<i16> {
         };
     }
     match vm.integer(index)? {
-        PRINTER => Err(vm.lacking("a printer")),
-        number @ (SCREEN | TAPE) => Ok(number),
+        number @ (SCREEN | TAPE | PRINTER) => Ok(number),
         _ => Err(Error::BadFileNumber),
     }
 }
@@ -132,30 +156,40 @@ pub(super) fn control_block(vm: &mut Vm, number: u8) -> u16 {
     vm.peek_word(table.wrapping_add(2 * u16::from(number)))
 }
 
+fn file<'a>(vm: &'a Vm, number: i16) -> Result<&'a File> {
+    vm.state.files.iter().find(|file| file.number == number).ok_or(Error::FileNotOpen)
+}
+
 fn open(vm: &mut Vm, number: i16, device: impl FnOnce(&mut Vm) -> Result<Device>) -> Result<Flow> {
-    if vm.state.files.iter().any(|file| file.number == number) {
+    if file(vm, number).is_ok() {
         return Err(Error::FileAlreadyOpen);
     }
     let device = device(vm)?;
     let block = vm.is_msx().then(|| control_block(vm, number as u8));
     let column = block.map_or(0, |block| vm.peek(block.wrapping_add(8)));
-    vm.state.files.push(File { number, column, device });
+    if let Device::Recorder(_) = device {
+        tape::record(vm, [1, 0, 0]);
+    }
+    let random = vm.is_msx() && vm.constant(1) == RANDOM;
+    vm.state.files.push(File { number, column, device, random });
     Ok(Flow::Done)
 }
 
 fn open_msx(vm: &mut Vm) -> Result<Flow> {
-    let (path, reads) = (vm.text(0)?, vm.flag(1));
+    let (path, mode) = (vm.text(0)?, vm.constant(1));
     let number = Some(file_number(vm, 2)?).filter(|&number| number > 0);
     let colon = path.iter().position(|&code| code == b':');
     let (device, name) =
         colon.map_or((&b"CAS"[..], &path[..]), |at| (&path[..at], &path[at + 1..]));
     open(vm, number.ok_or(Error::BadFileNumber)?, |vm| {
-        match (&*device.to_ascii_uppercase(), reads) {
-            (b"CRT", false) => Ok(Device::Screen),
-            (b"GRP", false) => Ok(Device::Graphics),
-            (b"CAS", false) => Ok(Device::Recorder),
-            (b"CAS", true) => Ok(Device::Reader(crate::tape::open(vm, name)?, 0)),
-            (b"LPT", false) => Err(vm.lacking("a printer")),
+        match (&*device.to_ascii_uppercase(), mode) {
+            _ if path.is_empty() => Err(Error::BadFileName),
+            (b"CRT", OUTPUT | RANDOM) => Ok(Device::Screen),
+            (b"GRP", OUTPUT | RANDOM) => Ok(Device::Graphics),
+            (b"CAS", OUTPUT) => Ok(Device::Recorder(0)),
+            (b"CAS", INPUT) => Ok(Device::Reader(tape::open(vm, name)?, 0)),
+            (b"LPT", OUTPUT | RANDOM) => Err(vm.lacking("a printer")),
+            (b"CRT" | b"GRP" | b"CAS" | b"LPT", _) => Err(Error::BadFileName),
             _ => Err(super::extensions::unknown_device(vm)),
         }
     })
@@ -163,13 +197,13 @@ fn open_msx(vm: &mut Vm) -> Result<Flow> {
 
 fn open_dragon(vm: &mut Vm) -> Result<Flow> {
     let (mode, number) = (vm.text(0)?, file_number(vm, 1)?);
-    let name = vm.optional(2, Vm::text)?.unwrap_or_default();
-    if number == SCREEN {
+    let name = vm.text(2)?;
+    if number != TAPE {
         return Ok(Flow::Done);
     }
     open(vm, number, |vm| match mode.first() {
-        Some(b'I') => Ok(Device::Reader(crate::tape::open(vm, &name)?, 0)),
-        Some(b'O') => Ok(Device::Recorder),
+        Some(b'I') => Ok(Device::Reader(tape::open(vm, &name)?, 0)),
+        Some(b'O') => Ok(Device::Recorder(0)),
         _ => Err(Error::BadFileMode),
     })
 }
@@ -177,9 +211,15 @@ fn open_dragon(vm: &mut Vm) -> Result<Flow> {
 fn close(vm: &mut Vm) -> Result<Flow> {
     let number = vm.optional(0, file_number)?;
     vm.notify_closing();
-    let open = vm.state.files.len();
-    vm.state.files.retain(|file| number.is_some_and(|number| file.number != number));
-    vm.charge(Cost::CloseFile, (open - vm.state.files.len()) as u32);
+    let closes = |file: &mut File| number.is_none_or(|number| file.number == number);
+    for file in vm.state.files.extract_if(.., closes).collect::<Vec<_>>() {
+        vm.charge(Cost::CloseFile, 1);
+        match file.device {
+            Device::Recorder(_) if vm.is_msx() => tape::record(vm, [0, 1, BLOCK]),
+            Device::Recorder(left) => tape::record(vm, [0, 1 + usize::from(left > 0), left]),
+            _ => {}
+        }
+    }
     Ok(Flow::Done)
 }
 
@@ -188,10 +228,16 @@ fn select(vm: &mut Vm, index: usize, reads: bool) -> Result<Flow> {
     if number == SCREEN && !reads && !vm.is_msx() {
         return Ok(Flow::Done);
     }
-    let file =
-        vm.state.files.iter().find(|file| file.number == number).ok_or(Error::FileNotOpen)?;
+    if number == PRINTER && !reads {
+        return Err(vm.lacking("a printer"));
+    }
+    let file = file(vm, number)?;
     if matches!(file.device, Device::Reader(..)) != reads {
-        return Err(Error::BadFileMode);
+        return Err(if vm.is_msx() && !file.random {
+            Error::BadFileNumber
+        } else {
+            Error::BadFileMode
+        });
     }
     vm.state.channel = Some(number);
     Ok(Flow::Done)
@@ -202,11 +248,23 @@ pub(super) fn select_output(vm: &mut Vm) -> Result<Flow> {
 }
 
 pub(super) fn select_input(vm: &mut Vm) -> Result<Flow> {
+    if !vm.is_msx() {
+        // No items are left of the last line.
+        vm.state.cursor = vm.workspace().buffer - 1;
+        vm.poke(vm.state.cursor, 0);
+    }
     select(vm, 0, true)
 }
 
+/// Ends a statement's use of a file, and takes the time to record any blocks that it has filled.
 pub(super) fn deselect(vm: &mut Vm) -> Result<Flow> {
-    vm.state.channel = None;
+    let channel = vm.state.channel.take();
+    let file = vm.state.files.iter_mut().find(|file| Some(file.number) == channel);
+    if let Some(File { device: Device::Recorder(waiting), .. }) = file {
+        let blocks = *waiting / BLOCK;
+        *waiting %= BLOCK;
+        tape::record(vm, [0, blocks, blocks * BLOCK]);
+    }
     Ok(Flow::Done)
 }
 
@@ -232,15 +290,23 @@ fn take(vm: &mut Vm, most: usize, wanted: impl Fn(u8) -> bool) -> Vec<u8> {
     taken
 }
 
-/// Takes the text up to one of `ends` or the end of the line, and what ends it.
+/// Takes the text up to one of `ends`, and whatever ends it, as the MSX does.
 fn take_field(vm: &mut Vm, ends: &[u8]) -> Vec<u8> {
-    let text = take(vm, 255, |code| code != b'\r' && !ends.contains(&code));
+    let text = take(vm, 255, |code| !ends.contains(&code));
     take(vm, 1, |code| code == b'"' && ends.contains(&code));
     take(vm, usize::MAX, |code| code == b' ');
     if take(vm, 1, |code| code == b',' || code == b'\r') == b"\r" {
         take(vm, 1, |code| code == b'\n');
     }
     text
+}
+
+/// Takes a whole line, less any control codes, as the Dragon does.
+fn take_line(vm: &mut Vm) -> Result<Vec<u8>> {
+    let line = take(vm, usize::MAX, |code| code != b'\r');
+    check_unread(vm, 1)?;
+    take(vm, 1, |_| true);
+    Ok(line.into_iter().filter(|&code| code >= b' ').take(LONGEST).collect())
 }
 
 fn assign_text(vm: &mut Vm, text: &[u8]) -> Result<Flow> {
@@ -254,30 +320,53 @@ fn check_unread(vm: &mut Vm, count: usize) -> Result {
 
 pub(super) fn read_line(vm: &mut Vm) -> Result<Flow> {
     check_unread(vm, 1)?;
-    let line = take_field(vm, b"");
+    let line = if vm.is_msx() { take_field(vm, b"\r") } else { take_line(vm)? };
     assign_text(vm, &line)
 }
 
 pub(super) fn read_item(vm: &mut Vm) -> Result<Flow> {
+    if vm.is_msx() { read_item_msx(vm) } else { read_item_dragon(vm) }
+}
+
+fn read_item_msx(vm: &mut Vm) -> Result<Flow> {
     take(vm, usize::MAX, |code| code == b' ');
     check_unread(vm, 1)?;
     let place = vm.place(0)?;
-    if place.of == Type::Text {
-        let quoted = !take(vm, 1, |code| code == b'"').is_empty();
-        let text = take_field(vm, if quoted { b"\"" } else { b"," });
+    if place.of == Type::Text && !take(vm, 1, |code| code == b'"').is_empty() {
+        let text = take_field(vm, b"\"");
         return assign_text(vm, &text);
     }
-    let text = take_field(vm, b", ");
-    let (number, len) = strings::parse(vm, &text)?;
-    if len < text.len() && !vm.is_msx() {
-        return Err(Error::BadFileData);
+    let mut text = take_field(vm, if place.of == Type::Text { b",\r" } else { b", \r" });
+    text.retain(|&code| code != b'\n');
+    if place.of == Type::Text {
+        return assign_text(vm, &text);
     }
+    let (number, _) = strings::parse(vm, &text)?;
     vm.store(place, Value::Number(number)).map(|()| Flow::Done)
+}
+
+/// The Dragon reads a line as if it were typed, but that a string runs on past any comma.
+fn read_item_dragon(vm: &mut Vm) -> Result<Flow> {
+    if vm.peek(vm.state.cursor) == 0 {
+        let line = take_line(vm)?;
+        vm.state.cursor = vm.workspace().buffer - 1;
+        vm.poke_all(vm.state.cursor, &[b",", &line[..], b"\0"].concat());
+    }
+    let (place, start) = (vm.place(0)?, vm.state.cursor.wrapping_add(1));
+    let quoted = vm.ram().slice(start, LONGEST).trim_ascii_start().starts_with(b"\"");
+    let separators: &[u8] = if place.of == Type::Text && !quoted { b"" } else { b",:" };
+    let (value, end) = data::item(vm, place, start, separators)?;
+    vm.store(place, value)?;
+    vm.state.cursor = end.ok_or(Error::BadFileData)?;
+    Ok(Flow::Done)
 }
 
 /// INPUT$ from a file.
 pub(super) fn read_characters(vm: &mut Vm) -> Result<Flow> {
     let (count, outer) = (vm.byte(0)?.into(), vm.state.channel);
+    if count == 0 {
+        return Err(Error::IllegalFunctionCall);
+    }
     select(vm, 1, true)?;
     check_unread(vm, count)?;
     let text = take(vm, count, |_| true);

@@ -48,6 +48,12 @@ fn source(c: &mut Compiler) -> Result<bool> {
     }
     let keyboard = !c.is_msx() && c.eat_all(&["#", "0", ","]);
     if !keyboard && files::channel(c, files::select_input)? {
+        // The Dragon allows a prompt, and shows it to nobody.
+        if !c.is_msx() && c.sees("\"") {
+            c.string()?;
+            c.expect(";")?;
+            c.call(|_| Ok(Flow::Done))?;
+        }
         return Ok(true);
     }
     if c.sees("\"") {

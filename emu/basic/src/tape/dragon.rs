@@ -1,18 +1,24 @@
 //! The Dragon's tape statements.
 
 use super::{find, listing, load_memory, replace_program, save_memory, save_program};
-use crate::TapeContent;
 use crate::compile::{Compiler, Want};
 use crate::error::{Error, Result};
 use crate::language::Compile;
 use crate::memory::dragon;
 use crate::vm::{Flow, Vm};
+use crate::{TapeContent, TapeFile};
 
 /// The kernel's routines.
 const MOTOR_ON: u16 = 0x8015;
 const MOTOR_OFF: u16 = 0x8018;
 const SOUND_OFF: u16 = 0xBAC3;
 const HEAR_TAPE: u16 = 0xBAEC;
+
+/// The control register with the motor's bit.
+const PIA1_CONTROL_A: u16 = 0xFF21;
+/// The name block that was last read, and the address after the last byte loaded.
+const NAME_BLOCK: u16 = 0x01DA;
+const LOAD_END: u16 = 0x007E;
 
 pub(super) fn statement(word: &str) -> Option<Compile> {
     Some(match word {
@@ -51,6 +57,23 @@ fn switch(c: &mut Compiler, on: u16, off: u16) -> Result {
     })
 }
 
+pub(super) fn stop_motor(vm: &mut Vm) {
+    let control = vm.host.read(PIA1_CONTROL_A);
+    vm.host.write(PIA1_CONTROL_A, control & !8);
+}
+
+/// Leaves a file's name, kind and addresses where programs that copy tapes look for them.
+pub(super) fn note_header(vm: &mut Vm, file: &TapeFile) {
+    let mut name = file.name.clone();
+    name.resize(8, b' ');
+    vm.poke_all(NAME_BLOCK, &name);
+    if let TapeContent::Binary { entry, segments } = &file.content {
+        vm.poke(NAME_BLOCK + 8, 2);
+        vm.poke_word(NAME_BLOCK + 11, *entry);
+        vm.poke_word(NAME_BLOCK + 13, segments.first().map_or(0, |&(start, _)| start));
+    }
+}
+
 pub(super) fn is_any(_: &TapeContent) -> bool {
     true
 }
@@ -69,13 +92,19 @@ fn cload(vm: &mut Vm) -> Result<Flow> {
 
 fn cloadm(vm: &mut Vm) -> Result<Flow> {
     let offset = vm.optional(1, Vm::address)?.unwrap_or(0);
-    let TapeContent::Binary { start, entry, bytes } = named(vm)? else {
+    let TapeContent::Binary { entry, segments } = named(vm)? else {
         return Err(Error::BadFileMode);
     };
-    let start = start.wrapping_add(offset);
     vm.poke_word(dragon::EXEC, entry.wrapping_add(offset));
-    // The load stops at the first byte that is not RAM.
-    let room = vm.memory().ram().len().saturating_sub(start.into());
-    load_memory(vm, start, &bytes[..bytes.len().min(room)]);
-    if bytes.len() > room { Err(Error::DeviceIo) } else { Ok(Flow::Done) }
+    for (start, bytes) in segments {
+        let start = start.wrapping_add(offset);
+        vm.poke_word(LOAD_END, start.wrapping_add(bytes.len() as u16));
+        // The load stops at the first byte that is not RAM.
+        let room = vm.memory().ram().len().saturating_sub(start.into());
+        load_memory(vm, start, &bytes[..bytes.len().min(room)]);
+        if bytes.len() > room {
+            return Err(Error::DeviceIo);
+        }
+    }
+    Ok(Flow::Done)
 }

@@ -2,7 +2,7 @@
 //!
 //! The tape holds the files that follow the program in its `.cas`, and only moves forward. Each
 //! statement takes about as long as the tape would. Where the stock ROM would wait for ever for a
-//! file that is not there, this gives an I/O error. The record key is never down: saving takes its
+//! file that is not there, this stops the program. The record key is never down: saving takes its
 //! time and keeps nothing, as it does on a stock ROM here.
 
 mod dragon;
@@ -22,21 +22,53 @@ pub(crate) fn statement(c: &mut Compiler, word: &str) -> Option<Compile> {
     if c.is_msx() { msx::statement(c, word) } else { dragon::statement(word) }
 }
 
-impl TapeContent {
-    fn bytes(&self) -> &[u8] {
-        let (Self::Tokenised(bytes) | Self::Text(bytes) | Self::Binary { bytes, .. }) = self;
-        bytes
+/// The cycles that the tape takes: for a file's header, before each block of it, and for a byte.
+struct Pace {
+    header: u64,
+    block: u64,
+    byte: u64,
+}
+
+impl Pace {
+    fn reading(vm: &Vm) -> Self {
+        match vm.dialect {
+            Dialect::Msx => Self { header: 24_400_000, block: 7_800_000, byte: 16_400 },
+            Dialect::Dragon => Self { header: 1_000_000, block: 1_400_000, byte: 4_800 },
+        }
+    }
+
+    fn recording(vm: &Vm) -> Self {
+        match vm.dialect {
+            Dialect::Msx => Self { header: 27_600_000, block: 9_700_000, byte: 32_900 },
+            Dialect::Dragon => Self { header: 1_220_000, block: 1_110_000, byte: 6_100 },
+        }
+    }
+
+    fn pass(&self, vm: &mut Vm, [headers, blocks, bytes]: [usize; 3]) {
+        let parts = [(self.header, headers), (self.block, blocks), (self.byte, bytes)];
+        vm.delay(Cycles(parts.iter().map(|&(each, count)| each * count as u64).sum()));
     }
 }
 
-/// Lets a file of this length pass the head.
-fn play(vm: &mut Vm, length: usize) {
-    // Its pauses and leaders, and then each byte.
-    let (fixed, each) = match vm.dialect {
-        Dialect::Msx => (33_400_000, 16_400),
-        Dialect::Dragon => (2_200_000, 4_500),
+/// The bytes in a block of a text file, before each of which the motor stops.
+pub(crate) const BLOCK: usize = 256;
+
+/// Lets a file pass the head.
+fn play(vm: &mut Vm, content: &TapeContent) {
+    let (blocks, bytes) = match content {
+        TapeContent::Tokenised(image) => (1, image.len()),
+        TapeContent::Text(text) if vm.is_msx() => {
+            (text.len() / BLOCK + 1, (text.len() + 1).next_multiple_of(BLOCK))
+        }
+        TapeContent::Text(text) => (text.len().div_ceil(BLOCK) + 1, text.len()),
+        TapeContent::Binary { segments, .. } => (1, segments.iter().map(|it| it.1.len()).sum()),
     };
-    vm.delay(Cycles(fixed + each * length as u64));
+    Pace::reading(vm).pass(vm, [1, blocks, bytes]);
+}
+
+/// Takes the time to record so many headers, blocks and bytes.
+pub(crate) fn record(vm: &mut Vm, counts: [usize; 3]) {
+    Pace::recording(vm).pass(vm, counts);
 }
 
 /// Plays to the end of the next `wanted` file with this name, or with any if it is empty.
@@ -44,15 +76,25 @@ fn find(vm: &mut Vm, name: &[u8], wanted: fn(&TapeContent) -> bool) -> Result<Ta
     let longest = if vm.is_msx() { 6 } else { 8 };
     let name = name[..name.len().min(longest)].trim_ascii_end();
     let tape = vm.state.tape.clone();
-    for file in &tape[vm.state.files_played..] {
-        play(vm, file.content.bytes().len());
+    if vm.is_msx() {
+        msx::stop_motor(vm)
+    } else {
+        dragon::stop_motor(vm)
+    }
+    let reached = vm.host.peripherals.files_reached(vm.host.bus);
+    vm.state.files_played = vm.state.files_played.max(reached);
+    for file in tape.iter().skip(vm.state.files_played) {
+        play(vm, &file.content);
         vm.state.files_played += 1;
         vm.host.peripherals.wind_tape(vm.host.bus, vm.state.files_played);
         if wanted(&file.content) && (name.is_empty() || name == file.name) {
+            if !vm.is_msx() {
+                dragon::note_header(vm, file);
+            }
             return Ok(file.content.clone());
         }
     }
-    Err(Error::DeviceIo)
+    Err(Error::NotOnTape)
 }
 
 /// The next text file with this name. The MSX passes over other kinds, and the Dragon objects.
@@ -101,7 +143,7 @@ fn load_memory(vm: &mut Vm, start: u16, bytes: &[u8]) {
 fn save_program(vm: &mut Vm) -> Result<Flow> {
     vm.optional(0, Vm::text)?;
     let length = vm.program().lines.iter().map(|line| line.tokens.len() + 5).sum();
-    play(vm, length);
+    record(vm, [1, 1, length]);
     Ok(Flow::Done)
 }
 
@@ -112,6 +154,6 @@ fn save_memory(vm: &mut Vm) -> Result<Flow> {
     if last < first && !vm.is_msx() {
         return Err(Error::IllegalFunctionCall);
     }
-    play(vm, usize::from(last.saturating_sub(first)) + 1);
+    record(vm, [1, 1, usize::from(last.saturating_sub(first)) + 1]);
     Ok(Flow::Done)
 }

@@ -81,6 +81,11 @@ fn name(vm: &mut Vm) -> Result<Vec<u8>> {
     }
 }
 
+/// Sets bit 4 of the 8255's port C.
+pub(super) fn stop_motor(vm: &mut Vm) {
+    vm.host.output(0xAB, 9);
+}
+
 pub(super) fn is_text(content: &TapeContent) -> bool {
     matches!(content, TapeContent::Text(_))
 }
@@ -115,11 +120,13 @@ fn merge(vm: &mut Vm) -> Result<Flow> {
 fn bload(vm: &mut Vm) -> Result<Flow> {
     let (name, offset) = (name(vm)?, vm.optional(2, Vm::address)?.unwrap_or(0));
     let content = find(vm, &name, |content| matches!(content, TapeContent::Binary { .. }))?;
-    if let TapeContent::Binary { start, entry, bytes } = content {
-        load_memory(vm, start.wrapping_add(offset), &bytes);
+    if let TapeContent::Binary { entry, segments } = content {
+        for (start, bytes) in segments {
+            load_memory(vm, start.wrapping_add(offset), &bytes);
+        }
         vm.poke_word(SAVENT, entry);
         if vm.flag(1) {
-            vm.call_guest(entry.wrapping_add(offset), &[]);
+            vm.call_program(entry.wrapping_add(offset), &[]);
         }
     }
     Ok(Flow::Done)

@@ -18,8 +18,8 @@ impl Vm<'_> {
         self.charge(Cost::PrintControl, (characters.len() - shown) as u32);
         let channel = self.state.channel;
         self.charge(Cost::PrintToFile, if channel.is_some() { characters.len() as u32 } else { 0 });
-        let file = self.state.files.iter().find(|file| Some(file.number) == channel);
-        let device = file.map_or(&Device::Screen, |file| &file.device);
+        let file = self.state.files.iter_mut().find(|file| Some(file.number) == channel);
+        let device = file.map_or(&Device::Screen, |file| file.note_printed(characters));
         if let Device::Screen | Device::Graphics = device {
             self.state.output_is_graphic = matches!(device, Device::Graphics);
             self.state.output.extend(characters);

@@ -395,6 +395,7 @@ impl Vm<'_> {
                 self.break_in();
                 return None;
             }
+            Error::NotOnTape => "No disk, and no such file on tape".into(),
             Error::Lacking => format!("The built-in BASIC lacks {}", self.lacking),
             _ if self.is_msx() && language::errors::catch(self, error) => return None,
             _ => self.dialect.error_message(error.code(self.dialect)),

@@ -36,7 +36,9 @@ pub fn dragon_dos(file: &[u8]) -> Result<TapeContent, String> {
     })?;
     Ok(match header[1] {
         1 => TapeContent::Tokenised(bytes),
-        _ => TapeContent::Binary { start: word(header, 2), entry: word(header, 6), bytes },
+        _ => {
+            TapeContent::Binary { entry: word(header, 6), segments: vec![(word(header, 2), bytes)] }
+        }
     })
 }
 

@@ -8,7 +8,7 @@
 //! | 0–7 | The name |
 //! | 8 | 0 BASIC, 1 data, 2 machine code |
 //! | 9 | `$FF` if the file is text |
-//! | 10 | `$FF` if the motor stops between blocks |
+//! | 10 | `$FF` if the motor stops between blocks. Machine code is then in segments, as in a DECB file |
 //! | 11–14 | The entry, and the address at which it loads |
 //!
 //! A file made from a recording may slip by some bits between blocks. A CUE trailer, which gives
@@ -16,6 +16,7 @@
 
 use retick_basic::{TapeContent, TapeFile};
 
+use super::binary::{self, Image};
 use crate::dragon::cassette::{LEADER, Tape};
 
 const SYNC: u8 = 0x3C;
@@ -46,7 +47,7 @@ pub fn read(file: &[u8]) -> Result<(TapeFile, Vec<TapeFile>, Tape), String> {
     let file = without_cue(file);
     let (mut files, mut tape) = (Vec::new(), Tape::default());
     let mut open: Option<(Block, Vec<u8>)> = None;
-    let (mut copied, mut stops) = (0, false);
+    let (mut copied, mut stops, mut start) = (0, false, 0);
     for block in blocks(file) {
         if stops && block.span.start >= copied {
             tape.bytes.extend(&file[copied..block.span.start]);
@@ -64,13 +65,16 @@ pub fn read(file: &[u8]) -> Result<(TapeFile, Vec<TapeFile>, Tape), String> {
                 ));
             }
             _ if !block.sound => {}
-            _ if block.is_name() => open = Some((block, Vec::new())),
+            _ if block.is_name() => {
+                start = tape.bytes.len() - block.data.len();
+                open = Some((block, Vec::new()));
+            }
             Some((name, mut bytes)) => {
                 bytes.extend(&block.data);
                 stops |= name.data[10] == 0xFF;
                 if block.kind == END {
                     files.push(tape_file(&name.data, bytes));
-                    tape.file_ends.push(tape.bytes.len());
+                    tape.files.push(start..tape.bytes.len());
                 } else {
                     open = Some((name, bytes));
                 }
@@ -84,7 +88,7 @@ pub fn read(file: &[u8]) -> Result<(TapeFile, Vec<TapeFile>, Tape), String> {
     if files.is_empty() {
         return Err(match open {
             Some(_) => "the tape is cut short: its first file has no end block".into(),
-            None => "there is no Dragon file on this tape".into(),
+            None => "there is no file on this tape that a Dragon's BASIC can load".into(),
         });
     }
     Ok((files.remove(0), files, tape))
@@ -99,7 +103,12 @@ impl Block {
 fn tape_file(header: &[u8], bytes: Vec<u8>) -> TapeFile {
     let word = |at: usize| u16::from_be_bytes([header[at], header[at + 1]]);
     let content = match (header[8], header[9]) {
-        (2, _) => TapeContent::Binary { start: word(13), entry: word(11), bytes },
+        (2, _) => {
+            let segmented = binary::decb(&bytes).ok().filter(|_| header[10] == 0xFF);
+            let whole = || Image { segments: vec![(word(13), bytes)], entry: word(11) };
+            let Image { segments, entry } = segmented.unwrap_or_else(whole);
+            TapeContent::Binary { entry, segments }
+        }
         (0, 0) => TapeContent::Tokenised(bytes),
         _ => TapeContent::Text(bytes),
     };

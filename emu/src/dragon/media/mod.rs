@@ -115,9 +115,9 @@ fn start(program: &Program, content: &TapeContent) -> Result<Media, LoadError> {
     let listing = match content {
         TapeContent::Text(text) => Dialect::Dragon.tokenise(text),
         TapeContent::Tokenised(image) => Dialect::Dragon.read_image(image),
-        TapeContent::Binary { start, entry, bytes } => {
-            let segments = vec![(*start, bytes.clone())];
-            let entry = hooked(&segments[0]).unwrap_or(*entry);
+        TapeContent::Binary { entry, segments } => {
+            let (entry, segments) =
+                (segments.iter().find_map(hooked).unwrap_or(*entry), segments.clone());
             return machine_code(Image { segments, entry }).map_err(at_fault);
         }
     };
