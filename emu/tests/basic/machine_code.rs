@@ -219,11 +219,11 @@ fn added_words_are_typed_and_listed() {
     let code = "862A BDB54A 0E9F C601 7E8C36 424545D0 554ECF";
     let table = "3 FOR I=0 TO 10:READ A:POKE &H12A+I,A:NEXT:DATA 1,112,12,112,0,1,112,16,112,7,0";
     let keys = "100f type \"9 BEEP:FORI=UNOTO2:?I+UNO;ABEEP;\\\"UNO\\\":NEXT\\n\"\n\
-                900f type \"LIST9\\n\"\n1100f type \"RUN9\\n\"";
+                2000f type \"LIST9\\n\"\n2400f type \"RUN9\\n\"";
     let line = "9 BEEP:FORI=UNOTO2:?I+UNO;ABEEP;|\"UNO\":NEXT";
     let listed = "9 BEEP:FORI=UNOTO2:PRINTI+UNO;AB|EEP;\"UNO\":NEXT";
     for bench in Bench::both("dragon") {
-        let shown = rows(&bench.play(loader("dragon", code) + table, keys, 1300));
+        let shown = rows(&bench.play(loader("dragon", code) + table, keys, 2800));
         assert_eq!(shown, format!("OK|{line}|LIST9|{listed}|OK|RUN9|* 2  0 UNO|3  0 UNO|OK"));
     }
     let unset = "3 P=PEEK(27)*256+PEEK(28):POKE P-4,&HCE\n4 X";
