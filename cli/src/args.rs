@@ -46,6 +46,10 @@ impl MachineArgs {
         named: Option<&'static Model>,
     ) -> Result<Setup> {
         let Some(model) = self.machine.or(named).or_else(|| program.as_ref()?.model()) else {
+            if let Some(refusals) = program.as_ref().and_then(Program::refusals) {
+                let reasons: Vec<_> = refusals.iter().map(ToString::to_string).collect();
+                return Err(failure(reasons.join("\n")));
+            }
             let choices: Vec<String> =
                 MODELS.iter().map(|m| format!("--machine {}", m.name)).collect();
             let subject =

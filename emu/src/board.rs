@@ -35,6 +35,8 @@ pub(crate) struct PowerOn {
     pub load: Load,
     /// The files of the tape that the program came from, which it may go on to load.
     pub tape: Arc<[TapeFile]>,
+    /// Why the program may not run to its end.
+    pub warning: Option<String>,
 }
 
 /// How the program gets started.

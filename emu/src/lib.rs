@@ -18,6 +18,7 @@
 
 mod address;
 mod board;
+mod container;
 mod digest;
 mod dragon;
 mod event;

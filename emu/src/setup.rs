@@ -6,7 +6,8 @@ use retick_basic::ListingError;
 
 use sha2::{Digest, Sha256};
 
-use crate::{MODELS, Model, Timing};
+use crate::board::PowerOn;
+use crate::{MODELS, Model, Timing, container};
 
 /// A television standard.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -88,6 +89,15 @@ impl Program {
         };
         only(&|model| (model.claims)(self))
             .or_else(|| only(&|model| model.dialect.claims(&self.bytes)))
+            .filter(|_| container::describe(self).is_none())
+    }
+
+    /// Why no machine can load the file, if none can: each different reason once.
+    pub fn refusals(&self) -> Option<Vec<LoadError>> {
+        let refusal = |&model| Setup::new(model).with_program(self.clone()).power_on().err();
+        let mut refusals: Vec<_> = MODELS.iter().map(refusal).collect::<Option<_>>()?;
+        refusals.dedup();
+        Some(refusals)
     }
 }
 
@@ -126,11 +136,24 @@ impl Setup {
         self.program.as_ref()?.model().filter(|&other| other != self.model)
     }
 
-    /// What has to be changed in the program to load it, each with its file and line.
+    /// What has to be changed in the program to load it, and what it has that the machine lacks.
     pub fn warnings(&self) -> Vec<String> {
-        let Some(program) = &self.program else { return Vec::new() };
+        let (Some(program), Ok(loaded)) = (&self.program, self.power_on()) else {
+            return Vec::new();
+        };
         let substitutions = self.model.dialect.substitutions(&program.bytes).into_iter();
-        substitutions.map(|it| LoadError::listing(program, it).to_string()).collect()
+        (loaded.warning.map(|cause| LoadError::program(program, cause)).into_iter())
+            .chain(substitutions.map(|it| LoadError::listing(program, it)))
+            .map(|warning| warning.to_string())
+            .collect()
+    }
+
+    /// Makes the board, and reads the program for it.
+    pub(crate) fn power_on(&self) -> Result<PowerOn, LoadError> {
+        match self.program.as_ref().and_then(|it| Some((it, container::describe(it)?))) {
+            Some((program, cause)) => Err(LoadError::program(program, cause)),
+            None => (self.model.power_on)(self),
+        }
     }
 
     /// The rates of the machine's clocks.

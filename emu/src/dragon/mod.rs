@@ -50,5 +50,10 @@ fn power_on(setup: &Setup) -> Result<PowerOn, LoadError> {
     let rom = firmware::Rom::new(setup.rom.as_ref())?;
     let media = setup.program.as_ref().map(media::read).transpose()?.unwrap_or_default();
     let board = board::Dragon::new(rom, media.cartridge, media.cassette);
-    Ok(PowerOn { board: Box::new(board), load: media.load, tape: media.files.into() })
+    Ok(PowerOn {
+        board: Box::new(board),
+        load: media.load,
+        tape: media.files.into(),
+        warning: None,
+    })
 }

@@ -23,7 +23,7 @@ impl Machine {
                 setup.region, model.title
             )));
         }
-        let PowerOn { board, load, tape } = (model.power_on)(setup).map_err(|e| hint(setup, e))?;
+        let PowerOn { board, load, tape, .. } = setup.power_on().map_err(|e| hint(setup, e))?;
         let interpreter = setup.rom.is_none().then(|| Interpreter {
             basic: Basic::new(model.dialect, tape, setup.cost_percent),
             debt: CYCLE,

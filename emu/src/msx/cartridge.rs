@@ -86,14 +86,19 @@ impl Mapper {
         by_name.or_else(|| Self::ALL.into_iter().find(signed))
     }
 
-    /// The mapper whose registers the code stores A to most, if it stores to any.
+    /// The mapper whose registers the code stores to most, if it stores to any.
     fn used(image: &[u8]) -> Option<Self> {
-        const STORE_A: u8 = 0x32;
         let mut scores = [0usize; 4];
-        for code in image.windows(3).filter(|code| code[0] == STORE_A) {
+        for code in image.windows(4) {
+            let weight = match code {
+                // LD (nn),A; and LD HL,nn before LD (HL),n or LD (HL),r, which also clears RAM.
+                [0x32, ..] => 16,
+                [0x21, _, _, 0x36 | 0x70..=0x73 | 0x77] => 1,
+                _ => continue,
+            };
             let address = u16::from_le_bytes([code[1], code[2]]);
             for (mapper, score) in Self::ALL.iter().zip(&mut scores) {
-                *score += usize::from(mapper.usual_addresses().contains(&address));
+                *score += weight * usize::from(mapper.usual_addresses().contains(&address));
             }
         }
         let best = Self::ALL.into_iter().zip(scores).rev().max_by_key(|&(_, score)| score);
@@ -101,10 +106,13 @@ impl Mapper {
     }
 }
 
-/// What a file's name has between square brackets, in lower case and without punctuation.
+/// A file name's words and what it has between square brackets, in lower case and without punctuation.
 fn name_tags(name: &str) -> Vec<String> {
     let tags = name.split('[').skip(1).filter_map(|rest| Some(rest.split_once(']')?.0));
-    tags.map(|tag| tag.to_ascii_lowercase().replace([' ', '-', '_'], "")).collect()
+    // Outside brackets, Konami and SCC may be only the maker and the sound chip.
+    let words = name.split(|it: char| !it.is_alphanumeric());
+    let words = words.filter(|word| !["konami", "scc"].contains(&&*word.to_ascii_lowercase()));
+    tags.chain(words).map(|tag| tag.to_ascii_lowercase().replace([' ', '-', '_'], "")).collect()
 }
 
 /// The eight bytes after the header, in which a ROM may name its mapper.

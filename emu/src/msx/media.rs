@@ -6,6 +6,7 @@ use retick_basic::{Dialect, Listing, ListingError, TapeContent, TapeFile};
 use super::cartridge::{self, Cartridge};
 use super::cassette::Cassette;
 use super::firmware::Firmware;
+use super::msx2;
 use super::tape::{self, Tape};
 use crate::board::Load;
 use crate::{LoadError, Program};
@@ -23,6 +24,7 @@ pub(super) struct Media {
     /// The files that the cassette has yet to play.
     pub files: Vec<TapeFile>,
     pub load: Load,
+    pub warning: Option<String>,
 }
 
 impl Default for Media {
@@ -33,7 +35,13 @@ impl Default for Media {
 
 impl From<Load> for Media {
     fn from(load: Load) -> Self {
-        Self { cartridge: None, cassette: Cassette::default(), files: Vec::new(), load }
+        Self {
+            cartridge: None,
+            cassette: Cassette::default(),
+            files: Vec::new(),
+            load,
+            warning: None,
+        }
     }
 }
 
@@ -43,7 +51,6 @@ enum Format {
     Tape,
     Binary,
     Tokenised,
-    Disk,
 }
 
 /// The MSX format whose signature the file has.
@@ -53,8 +60,6 @@ fn format(program: &Program) -> Option<Format> {
     match *bytes {
         _ if bytes.starts_with(&tape::MARK) => Some(Format::Tape),
         [b'A', b'B', ..] if is_binary() => Some(Format::Cartridge),
-        // A boot sector's jump, and its 512 bytes to a sector.
-        [0xEB | 0xE9, ..] if bytes.get(11..13) == Some(&[0, 2]) => Some(Format::Disk),
         _ if cartridge::has_header(bytes) && bytes.len().is_multiple_of(0x2000) && is_binary() => {
             Some(Format::Cartridge)
         }
@@ -96,35 +101,24 @@ pub(super) fn read(program: &Program, firmware: &Firmware) -> Result<Media, Load
             let mut tape = Tape::new(bytes);
             let no_file = || Err("the tape has no file that BASIC can load".into());
             let first = tape.next_file().unwrap_or_else(no_file).map_err(at_fault)?;
-            let (load, (cassette, files)) = (load(program, first.content, firmware)?, tape.rest());
-            Ok(Media { cartridge: None, cassette, files, load })
+            let (cassette, files) = tape.rest();
+            Ok(Media { cassette, files, ..load(program, first.content, firmware)? })
         }
         Some(Format::Binary) => {
             let content = tape::binary(&bytes[1..]).expect("the format was checked");
-            load(program, content, firmware).map(Media::from)
+            load(program, content, firmware)
         }
-        Some(Format::Tokenised) => {
-            basic(program, Dialect::Msx.read_image(&bytes[1..])).map(Media::from)
-        }
-        Some(Format::Disk) => Err(at_fault(DISK.into())),
+        Some(Format::Tokenised) => basic(program, Dialect::Msx.read_image(&bytes[1..])),
         None => match foreign(program) {
             Some(what) => Err(at_fault(what.into())),
-            None => basic(program, Dialect::Msx.tokenise(bytes)).map(Media::from),
+            None => basic(program, Dialect::Msx.tokenise(bytes)),
         },
     }
 }
 
-const DISK: &str = "this is a disk image, and the MSX1 here has no disk drive; copy the program \
-                    out of it and give that file";
-
 /// What a file is, if it is in no MSX format and is no listing.
 fn foreign(program: &Program) -> Option<&'static str> {
     Some(match (&*program.bytes, &*program.extension()) {
-        (_, "dsk" | "di1" | "di2" | "dmk" | "xsa" | "vdk" | "jvc") => DISK,
-        ([b'P', b'K', 3, 4, ..] | [0x1F, 0x8B, ..], _) => "this is an archive; unpack it first",
-        ([b'R', b'I', b'F', b'F', ..] | [b'Z', b'X', b'T', b'a', b'p', b'e', ..], _) => {
-            "this is a recording of a tape; convert it to .cas first"
-        }
         ([0x55, 0x55 | 0x3C, ..], _) => "this is a Dragon or CoCo tape, not an MSX one",
         ([0x55, _, _, _, _, _, _, _, 0xAA, ..], _) => "this is a DragonDOS file, not an MSX one",
         ([b'S', b'0' | b'1', ..], _) => "these are Motorola S-records, which an MSX cannot load",
@@ -148,7 +142,7 @@ fn foreign(program: &Program) -> Option<&'static str> {
     })
 }
 
-fn load(program: &Program, content: TapeContent, firmware: &Firmware) -> Result<Load, LoadError> {
+fn load(program: &Program, content: TapeContent, firmware: &Firmware) -> Result<Media, LoadError> {
     match content {
         TapeContent::Tokenised(image) => basic(program, Dialect::Msx.read_image(&image)),
         TapeContent::Text(text) => basic(program, Dialect::Msx.tokenise(&text)),
@@ -163,39 +157,24 @@ fn load(program: &Program, content: TapeContent, firmware: &Firmware) -> Result<
             }
             let entry = if entry == 0 { start } else { entry };
             let command = firmware.command_to_call(entry);
-            Ok(Load::Binary { prepare: String::new(), segments, command, entry })
+            Ok(Load::Binary { prepare: String::new(), segments, command, entry }.into())
         }
     }
 }
 
-fn basic(program: &Program, read: Result<Listing, ListingError>) -> Result<Load, LoadError> {
+fn basic(program: &Program, read: Result<Listing, ListingError>) -> Result<Media, LoadError> {
     let listing = read.map_err(|error| LoadError::listing(program, error))?;
-    match msx2_screen(&listing) {
-        Some(why) => Err(LoadError::program(program, for_msx2(&why))),
-        None => Ok(Load::Basic(listing)),
-    }
+    let warning = match msx2::sign(&listing) {
+        Some(sign) if sign.certain => {
+            return Err(LoadError::program(program, for_msx2(&sign.what)));
+        }
+        sign => sign.map(|sign| {
+            format!("{}, which needs an MSX2, and retick emulates the MSX1", sign.what)
+        }),
+    };
+    Ok(Media { warning, ..Load::Basic(listing).into() })
 }
 
 fn for_msx2(why: &str) -> String {
     format!("this is an MSX2 program ({why}), and retick emulates the MSX1")
-}
-
-/// Finds a screen mode of the MSX2, in a program that neither tests the machine nor traps errors.
-fn msx2_screen(listing: &Listing) -> Option<String> {
-    let mut found = None;
-    for line in &listing.lines {
-        let listed = String::from_utf8_lossy(&Dialect::Msx.list(line)).replace(' ', "");
-        let unquoted: String = listed.split('"').step_by(2).collect();
-        let code = unquoted.split('\'').next()?.split("REM").next()?;
-        if ["ONERROR", "PEEK(45)", "PEEK(&H2D)"].iter().any(|test| code.contains(test)) {
-            return None;
-        }
-        for statement in code.split(':').take_while(|statement| !statement.starts_with("IF")) {
-            let mode = statement.strip_prefix("SCREEN").and_then(|rest| rest.split(',').next());
-            if let Some(mode @ 4..=12) = mode.and_then(|mode| mode.parse::<u8>().ok()) {
-                found.get_or_insert_with(|| format!("line {} has SCREEN {mode}", line.number));
-            }
-        }
-    }
-    found
 }

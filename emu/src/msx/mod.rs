@@ -10,6 +10,7 @@ mod entries;
 mod firmware;
 mod keys;
 mod media;
+mod msx2;
 mod ppi;
 mod psg;
 mod slots;
@@ -46,5 +47,10 @@ fn power_on(setup: &Setup) -> Result<PowerOn, LoadError> {
     let media = setup.program.as_ref().map(|program| media::read(program, &firmware));
     let media = media.transpose()?.unwrap_or_default();
     let board = board::Msx::new(setup.region, firmware, media.cartridge, media.cassette);
-    Ok(PowerOn { board: Box::new(board), load: media.load, tape: media.files.into() })
+    Ok(PowerOn {
+        board: Box::new(board),
+        load: media.load,
+        tape: media.files.into(),
+        warning: media.warning,
+    })
 }

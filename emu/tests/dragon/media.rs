@@ -47,7 +47,16 @@ fn samples() -> Vec<(&'static str, Vec<u8>)> {
         ("text.cas", text_file("A", "\r10 CLS\r20 PRINT 7\r")),
         ("cue.cas", with_cue(&binary)),
         ("slipped.cas", slipped(&binary)),
+        ("silence.cas", [&[0; 300], &binary[..]].concat()),
         ("code.cas", binary),
+        (
+            "loose.s19",
+            format!(
+                "; made by hand\n{}S9\n\0\0",
+                s_record(1, 0x4001, &seven()[1..]).to_lowercase()
+            )
+            .into(),
+        ),
         ("dos.bas", dragon_dos(1, 0x2401, IMAGE)),
         ("dos.bin", dragon_dos(2, 0x4000, &seven())),
         ("decb.bin", decb(0x4000, &seven())),
@@ -111,7 +120,7 @@ fn a_file_that_cannot_be_used_is_named_for_what_it_is() {
     for (name, bytes, said) in [
         ("a.vdk", &b"dk\x0C\x00"[..], "disk image"),
         ("a.img", &vec![0xE5; 184_320], "disk image"),
-        ("a.wav", b"RIFF....WAVE", "sound recording"),
+        ("a.wav", b"RIFF....WAVE", "recording of a tape"),
         ("a.cas", b"\x1F\xA6\xDE\xBA\xCC\x13\x7D\x74", "MSX tape"),
         ("a.rom", b"AB\x10\x40", "MSX cartridge"),
         ("a.bin", b"\xFE\x00\xC0\x00\xC0\x00\xC0\xC9", "MSX BLOAD"),

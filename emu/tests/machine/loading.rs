@@ -42,3 +42,21 @@ fn a_rom_without_basic_says_that_it_runs_only_cartridges() {
     let setup = Setup { rom: Some(std::fs::read(cbios).unwrap().into()), ..setup };
     assert!(Machine::new(&setup).err().unwrap().to_string().contains("only cartridges"));
 }
+
+#[test]
+fn a_file_that_no_machine_can_load_is_named_without_choosing_one() {
+    for (name, file, what) in [
+        ("a.dsk", &[0xFF; 600][..], "disk image"),
+        ("a.zip", b"PK\x03\x04", "unpack"),
+        ("a.wav", b"RIFF", "recording"),
+        ("a.hex", b":00000001FF", "Intel HEX"),
+        ("a.bas", b"\xFF\0\x08\x26\x07\0\x0A\x9E\0\0\0", "Color Computer"),
+        ("a.bas", b"10 CLS\nPRINT", "no number"),
+    ] {
+        let program = Program::new(name, file);
+        assert_eq!(program.model(), None, "{name}");
+        let refusals = program.refusals().unwrap();
+        assert!(refusals.last().unwrap().to_string().contains(what), "{refusals:?}");
+    }
+    assert_eq!(Program::new("a.bas", "10 CLS").refusals(), None);
+}

@@ -111,6 +111,8 @@ fn a_file_that_cannot_run_is_named_for_what_it_is() {
         ("game.dsk", &[0; 512], "disk image"),
         ("game.mx2", BUSY, "MSX2"),
         ("game.bas", b"10 CLS:SCREEN 5,2", "MSX2 program (line 10 has SCREEN 5)"),
+        ("game.bas", b"10 SCREEN 0\n20 WIDTH 80", "MSX2 program (line 20 has WIDTH 80)"),
+        ("game.bas", b"10 COLOR = (1,2,3,4)", "MSX2 program (line 10 has COLOR=)"),
         ("game.cas", &[0x55; 128], "Dragon or CoCo tape"),
         ("game.bas", &[0xFF, 0, 8, 0x26, 7, 0, 10, 0x9E, 0, 0, 0], "CoCo"),
         ("game.cas", &tape(&[(0xD0, &CODE[..3])])[..35], "cut short"),
@@ -131,6 +133,14 @@ fn a_program_that_asks_before_using_an_msx2_screen_is_loaded() {
     for listing in ["10 IF A THEN SCREEN 5", "10 PRINT \":SCREEN 5\" ':SCREEN 7"] {
         assert_eq!(run(&mut start(&built_in(), "a.bas", listing), 60), []);
     }
+}
+
+#[test]
+fn an_msx2_statement_that_may_not_be_reached_gets_a_warning() {
+    let listing = "10 IF A=0 THEN END\n20 SCREEN 5";
+    let warnings = built_in().with_program(Program::new("a.bas", listing)).warnings();
+    assert!(warnings[0].starts_with("a.bas: line 20 has SCREEN 5, which needs an MSX2"));
+    assert_eq!(run(&mut start(&built_in(), "a.bas", listing), 60), []);
 }
 
 #[test]

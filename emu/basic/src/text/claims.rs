@@ -28,10 +28,16 @@ impl Dialect {
         let Ok(listing) = self.tokenise(file) else { return false };
         listing.lines.iter().any(|line| {
             self.pieces(&line.tokens).any(|(piece, place)| {
-                let next = line.tokens[place.end..].trim_ascii_start().first();
+                let after = line.tokens[place.end..].trim_ascii_start();
+                let next = after.first();
                 let named = matches!(next, Some(b'$' | b'%')) || next == Some(&self.token("="));
                 match (self, piece) {
                     (Self::Msx, Piece::Keyword("TIME")) => next != Some(&b'R'),
+                    // The tokens of 2 to 9, where the Dragon has only 0 and 1.
+                    (Self::Msx, Piece::Keyword("SCREEN")) => matches!(after, [0x13..=0x1A, ..]),
+                    (Self::Msx, Piece::Keyword("OPEN")) => {
+                        after.to_ascii_uppercase().starts_with(b"\"GRP:")
+                    }
                     (Self::Msx, Piece::Keyword(word)) => !named && MSX_MARKS.contains(&word),
                     (Self::Dragon, Piece::Keyword(word)) => DRAGON_MARKS.contains(&word),
                     (Self::Dragon, Piece::Character(b'@')) => true,

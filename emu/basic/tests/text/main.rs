@@ -105,6 +105,9 @@ fn eight_bit_characters_are_the_same_raw_or_as_unicode() {
 fn a_dialect_claims_only_its_own_listings() {
     let claims = |text: &str| BOTH.map(|dialect| dialect.claims(text.as_bytes()));
     assert_eq!(claims("10 LOCATE 1,2:T=TIME"), [true, false]);
+    assert_eq!(claims("10 SCREEN 2"), [true, false]);
+    assert_eq!(claims("10 OPEN \"grp:\" AS 1"), [true, false]);
+    assert_eq!(claims("10 SCREEN 1,0"), [false, false]);
     assert_eq!(claims("10 PRINT @5,TIMER"), [false, true]);
     assert_eq!(claims("10 PRINT \"LOCATE @\""), [false, false]);
 }

@@ -87,7 +87,8 @@ pub fn s_records(file: &[u8]) -> Result<Image, ListingError> {
     let ending = if file.contains(&b'\n') { b'\n' } else { b'\r' };
     for (index, line) in text(file).split(|&byte| byte == ending).enumerate() {
         let line = line.trim_ascii();
-        if !matches!(line, [] | [0x1A, ..]) {
+        // Padding, comments, and the bare end of Motorola's first monitors.
+        if !matches!(line, [] | [0 | 0x1A | b';' | b'*' | b'#', ..] | b"S9") {
             s_record(line, &mut image)
                 .map_err(|cause| ListingError { line: Some(index + 1), cause: cause.into() })?;
         }

@@ -1,4 +1,4 @@
-//! Files that a Dragon 32 with no disk drive cannot load, and what to say of each.
+//! Files that a Dragon 32 cannot load, and what to say of each.
 
 use retick_basic::Listing;
 
@@ -11,18 +11,7 @@ const COCO: &str = "it is tokenised for a Tandy Color Computer, whose tokens dif
 pub fn file(program: &Program) -> Option<String> {
     let (file, extension) = (&*program.bytes, program.extension());
     let msx = |what: &str| Some(format!("it is an MSX {what}"));
-    let disk = matches!(&*extension, "dsk" | "vdk" | "dmk" | "jvc" | "os9");
-    // 35 or 40 tracks of 18 sectors, on one side or two, or 80 on two.
-    let disk_sized = [161_280, 184_320, 368_640, 737_280].contains(&file.len());
     match *file {
-        _ if disk || disk_sized && extension != "cas" || file.starts_with(b"dk\x0C\0") => Some(
-            "it is a disk image, and retick has no disk drive: copy the program out of it as a \
-             .bas or .bin file"
-                .into(),
-        ),
-        [b'R', b'I', b'F', b'F', ..] => {
-            Some("it is a sound recording: convert the tape to a .cas file".into())
-        }
         [0x1F, 0xA6, 0xDE, 0xBA, ..] => msx("tape"),
         [b'A', b'B', ..] if file.len() % 1024 == 0 || extension == "rom" => msx("cartridge"),
         _ if matches!(&*extension, "rom" | "ccc" | "dgn") => None,

@@ -75,7 +75,12 @@ fn signature(file: &[u8]) -> Option<Format> {
 /// Whether a file is plainly for a Dragon.
 pub fn claims(program: &Program) -> bool {
     let extension = program.extension();
-    signature(&program.bytes).is_some() || matches!(&*extension, "ccc" | "dgn" | "vdk")
+    signature(&program.bytes).is_some()
+        || match &*extension {
+            "rom" => program.bytes.starts_with(b"DK"),
+            "cas" => cas::read(&program.bytes).is_ok(),
+            other => matches!(other, "ccc" | "dgn" | "s19" | "srec" | "mot"),
+        }
 }
 
 /// Reads a program file of any format.

@@ -45,6 +45,15 @@ fn a_plain_cartridge_lies_where_its_header_says() {
     assert_eq!(windows(&plugged("Game [Konami].rom", &image(16, 0, 0x8010, &[]))), "----01--");
 }
 
+#[test]
+fn a_mapper_may_be_a_word_of_the_name_but_a_maker_is_none() {
+    let scc = image(128, 0, 0x4010, &[0x32, 0, 0x90]);
+    assert_eq!(windows(&plugged("game_ascii8.rom", &scc)), "--0000--");
+    let mut bench = plugged("Game (Konami).rom", &scc);
+    bench.0.host().write(0x5000, 7);
+    assert_eq!(windows(&bench), "--7123--");
+}
+
 /// A tag, a signature, the registers, and the windows before and after writing to them.
 type Mapper = (&'static str, &'static [u8], &'static [u16], &'static str, &'static str);
 
@@ -60,7 +69,9 @@ fn a_mapper_is_known_by_name_signature_or_code_and_switches_banks() {
     for (tag, signature, registers, at_first, switched) in MAPPERS {
         let code: Vec<u8> = registers.iter().flat_map(|at| [0x32, 0, (at >> 8) as u8]).collect();
         let misleading = [0x32, 0, 0x68, 0x32, 0, 0x90];
-        for (name, start) in [(tag, &misleading[..]), ("", signature), ("", &code)] {
+        let by_hl: Vec<u8> =
+            registers.iter().flat_map(|at| [0x21, 0, (at >> 8) as u8, 0x77]).collect();
+        for (name, start) in [(tag, &misleading[..]), ("", signature), ("", &code), ("", &by_hl)] {
             let mut bench = plugged(&format!("game{name}.rom"), &image(128, 0, 0x4010, start));
             assert_eq!(windows(&bench), at_first, "{tag}");
             // Bank numbers wrap at the size of the ROM.
