@@ -15,8 +15,8 @@ impl Writer {
             _ => self.either("POS(0)|", "CSRLIN").into(),
         };
         let items = self.list(0..=3, "", || match item() {
-            // A number straight after a call of FN sends the MSX into the function's text.
-            item if self.msx && item.contains("FN") => item + ";",
+            // The MSX can lose its place at a number straight after FN or STRING$.
+            item if self.msx && (item.contains("FN") || item.contains("STRING$")) => item + ";",
             item => item + self.pick(";|;|;|;|,|,|;;| "),
         });
         format!("{} {items}{}", self.pick("PRINT|PRINT|?"), item())

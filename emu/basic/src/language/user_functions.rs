@@ -170,7 +170,10 @@ fn call(vm: &mut Vm) -> Result<Flow> {
         vm.charge(Cost::Parameter, 1);
         let argument = vm.state.stack[depth];
         vm.state.stack[depth] = if vm.is_msx() {
-            typed(vm, parameter, argument)?
+            match typed(vm, parameter, argument)? {
+                Value::Text(text) => Value::Text(vm.keep(text)?),
+                number => number,
+            }
         } else {
             // The stock ROM keeps the variable's address, and has no need to search.
             let lent = vm.without_cost(|vm| vm.find_or_make(parameter))?;

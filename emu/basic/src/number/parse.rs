@@ -102,7 +102,7 @@ impl Scanner<'_> {
                 scale += self.exponent([b'-', b'+', 0xF2, 0xF1]);
                 if letter.eq_ignore_ascii_case(&b'D') { Kind::Double } else { float }
             }
-            None if !point && value <= 32767 => Kind::Integer,
+            None if !point && value <= 32767 + u64::from(negative) => Kind::Integer,
             None => float,
         };
         Number::from(Decimal::round(negative, scale, value)?).convert(kind)

@@ -120,17 +120,17 @@ impl Vm<'_> {
         order
     }
 
-    /// A descriptor that a variable may keep: of the string itself if it is temporary or part of
-    /// the program, and otherwise of a copy.
+    /// A string that a variable or parameter may keep: itself if it is temporary or part of the
+    /// program, and otherwise a copy.
     #[inline]
-    pub(super) fn keep(&mut self, text: Text) -> Result<Descriptor> {
+    pub fn keep(&mut self, text: Text) -> Result<Text> {
         let (ram, at) = (self.ram(), text.at.address);
         let program = ram.word(ram.workspace().program)..ram.word(ram.workspace().variables);
         if text.origin == Origin::Temporary || text.at.len == 0 || program.contains(&at) {
-            return Ok(text.at);
+            return Ok(text);
         }
         let characters = self.characters(text).to_vec();
-        Ok(self.new_text(&characters)?.at)
+        self.new_text(&characters)
     }
 
     /// Packs the strings in use at the top of string space.

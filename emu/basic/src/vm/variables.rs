@@ -221,7 +221,7 @@ impl Vm<'_> {
         }
         self.charge(Cost::AssignText, 1);
         self.notify(super::hooks::ASSIGN_TEXT, 0);
-        let descriptor = self.keep(value.text()?)?;
+        let descriptor = self.keep(value.text()?)?.at;
         self.store_descriptor(place.address, descriptor);
         Ok(())
     }
