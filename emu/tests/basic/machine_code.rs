@@ -1,5 +1,7 @@
 //! Machine code that calls BASIC's routines, reads its own arguments, and adds statements.
 
+use retick_emu::{Fault, Machine, Status};
+
 use crate::Bench;
 
 /// Lines 1 and 2 of a listing, which put code where [`assert_with_code`] says and clear the screen.
@@ -14,7 +16,7 @@ pub fn loader(machine: &str, code: &str) -> String {
 }
 
 /// The rows of the screen that are not empty, with `|` between them.
-pub fn rows(machine: &retick_emu::Machine) -> String {
+pub fn rows(machine: &Machine) -> String {
     let screen = machine.screen();
     let rows: Vec<_> = screen.iter().map(|row| row.trim()).filter(|row| !row.is_empty()).collect();
     rows.join("|")
@@ -36,7 +38,7 @@ pub fn assert_with_code(machine: &str, code: &str, program: &str, expected: &str
 pub fn assert_lacks(machine: &str, code: &str, program: &str, what: &str) {
     let (ended, _) = Bench::new(crate::built_in(machine)).finish(loader(machine, code) + program);
     let message = format!("The built-in BASIC lacks {what}: use a stock ROM with --rom");
-    assert_eq!(*ended.status(), retick_emu::Status::Failed(retick_emu::Fault::Basic(message)));
+    assert_eq!(*ended.status(), Status::Failed(Fault::Basic(message)));
 }
 
 #[track_caller]
@@ -285,4 +287,49 @@ fn ctrl_stop_breaks_from_iscntc_and_the_four_modifiers_if_enabled() {
             assert_eq!(shown, expected, "{program} on {}", bench.setup.firmware());
         }
     }
+}
+
+#[test]
+fn a_program_peeks_its_own_place() {
+    let program = "3 A=0\n4 A=PEEK(&HF6AF):B=PEEK(&HF6AF):PRINT B-A";
+    assert_with_code("msx", "", program, "14|Ok");
+    let program = "3 A=0\n4 A=PEEK(48):B=PEEK(48):C=PEEK(167) :PRINT B-A;C-B";
+    assert_with_code("dragon", "", program, "13  20|OK");
+}
+
+#[test]
+fn machine_code_draws_as_pset_and_line_do() {
+    for (entry, statement) in [
+        ("F557", "PSET(5,3),9"),
+        ("FC58", "LINE(5,3)-(40,20),9"),
+        ("1259", "LINE(5,3)-(40,20),9,B"),
+        ("C158", "LINE(5,3)-(40,20),9,BF"),
+    ] {
+        let code = format!("010500 110300 C3{entry}");
+        for bench in Bench::both("msx") {
+            let [called, written] = ["A=USR(0)", statement].map(|text| {
+                let program = format!("3 SCREEN 2:PSET(40,20),9:{text}\n4 GOTO 4");
+                bench.play(loader("msx", &code) + &program, "", 60).component("vram")
+            });
+            assert!(called == written, "{statement} on {}", bench.setup.firmware());
+        }
+    }
+}
+
+#[test]
+fn a_call_through_one_of_the_stock_roms_tables_stops_the_run() {
+    // LD IX,($392E): JP CALBAS
+    let listing = loader("msx", "DD2A2E39 C35901") + "3 A=USR(0)";
+    let (ended, _) = Bench::new(crate::built_in("msx")).finish(listing);
+    assert_eq!(*ended.status(), Status::Failed(Fault::Lacking(0xCFCF)));
+}
+
+#[test]
+fn the_descriptor_of_a_string_variable_is_its_own() {
+    // Each evaluates a string, and takes one from the length in its descriptor.
+    let program = "4 A$=\"ABC\":B$(1)=\"DEF\":CMD A$:CMD B$(1):CMD A$+\"\":PRINT A$;B$(1)";
+    let code = "F1 CD644C E5 CDD067 35 E1 C9";
+    assert_with_usr(code, &(CMD.to_owned() + program), "ABDE|Ok");
+    let program = program.replace("CMD", "EXEC&H7000,");
+    assert_with_code("dragon", "BD89AA BD8887 9E52 6A84 7E8D9A", &program, "ABDE|OK");
 }

@@ -1,6 +1,6 @@
 //! The MSX's Math-Pack. What is expected here was seen on the stock ROM.
 
-use retick_emu::{Event, Machine, Probes, Program, Setup, Status};
+use retick_emu::{Cycles, Event, Machine, Probes, Program, Setup, Status};
 
 use crate::machine_code::{assert_with_code, loader, rows};
 use crate::{Bench, built_in, deviation, stock};
@@ -257,4 +257,22 @@ fn no_operand_upsets_the_host() {
         let (ended, _) = bench.finish(loader("msx", code) + &program);
         assert_eq!(*ended.status(), Status::Ended, "${entry:04X}");
     }
+}
+
+#[test]
+fn a_run_that_calls_it_does_not_depend_on_its_slices() {
+    // USR is SQR. From $D003, H.TIMI calls UMULT. H.NEWS is a NOP.
+    let code = "C3FF2A F5 010700 110300 CD4A31 F1 C9";
+    let program = "3 POKE &HFDA0,3:POKE &HFDA1,&HD0:POKE &HFD9F,&HC3:POKE &HFF3F,201:POKE &HFF3E,0\n\
+                   4 A=USR(A+2#):GOTO 4";
+    let start = Bench::new(built_in("msx")).start(loader("msx", code) + program);
+    let end = start.timing().frames(60);
+    let [whole, sliced] = [end.0, 37].map(|slice| {
+        let mut machine = start.clone();
+        (slice..end.0).step_by(slice as usize).for_each(|at| machine.run_until(Cycles(at)));
+        machine.run_until(end);
+        (machine.status().clone(), machine.digest())
+    });
+    assert_eq!(whole.0, Status::Running);
+    assert_eq!(whole, sliced);
 }

@@ -2,6 +2,7 @@
 
 use super::op::{After, Native, Op, Pc};
 use super::{Code, Compiler, DIRECT};
+use crate::cost::Item;
 use crate::error::Result;
 use crate::language::{self, Compile};
 use crate::memory::Ram;
@@ -15,7 +16,7 @@ pub(crate) enum Fragment {
     Value(u16, Compile, Native),
     /// The statement with this word, whose arguments are at this address.
     Statement(u16, &'static str),
-    /// These tokens, in which `X` stands for the number, with the result for the native.
+    /// A function's tokens, in which `X` stands for the number, with the result for the native.
     OfX(Vec<u8>, Number, Native),
 }
 
@@ -68,7 +69,8 @@ impl<'a> Compiler<'a> {
             Fragment::OfX(ref tokens, x, give) => {
                 let name = Name::parse(self.dialect, b"X").map(|(name, _)| self.slot(name));
                 (self.tokens, self.parameters) = (tokens, name.into_iter().collect());
-                self.expression()?;
+                self.without_cost(Self::expression)?;
+                self.charge(Item::of_token(&tokens[..2]), 1);
                 let Code { ops, numbers, .. } = &mut self.code;
                 let uses = ops[self.head as usize..].iter_mut();
                 for op in uses.filter(|op| matches!(op, Op::Parameter(_))) {

@@ -13,7 +13,7 @@ mod paint;
 
 use canvas::{Canvas, Point};
 pub(crate) use dragon::started;
-pub(crate) use msx::charge_text;
+pub(crate) use msx::{charge_text, routines};
 
 use crate::compile::Compiler;
 use crate::error::{Error, Result};

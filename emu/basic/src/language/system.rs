@@ -2,6 +2,7 @@
 
 use super::Compile;
 use super::maths::of_one;
+use crate::compile::op::Op;
 use crate::compile::{Compiler, Want};
 use crate::error::{Error, Result};
 use crate::memory::{dragon, msx};
@@ -42,7 +43,7 @@ pub(super) fn statement(c: &mut Compiler, word: &str) -> Option<Compile> {
 
 pub(super) fn function(c: &mut Compiler, word: &str) -> Option<Compile> {
     Some(match word {
-        "PEEK" => |c| of_one(c, peek),
+        "PEEK" => compile_peek,
         "INP" => |c| of_one(c, input),
         "TIME" | "TIMER" => |c| c.call(clock),
         "MEM" => |c| {
@@ -90,8 +91,29 @@ fn assign_word(c: &mut Compiler) -> Result {
     })
 }
 
+/// A Dragon program finds its own place by reading the text pointer, which is kept only for that.
+fn compile_peek(c: &mut Compiler) -> Result {
+    c.bracketed()?;
+    let literal = match c.code.ops.last() {
+        Some(&Op::Number(index)) if !c.is_msx() => c.code.numbers[index as usize].to_whole(),
+        _ => 0,
+    };
+    if literal & !1 != dragon::TEXT.into() {
+        return c.call(peek);
+    }
+    c.constant(c.address());
+    c.call(|vm| {
+        let next = vm.past_spaces(vm.constant(1) as u16);
+        vm.poke_word(dragon::TEXT, next);
+        peek(vm)
+    })
+}
+
 fn peek(vm: &mut Vm) -> Result<Flow> {
     let address = vm.address(0)?;
+    if address.wrapping_sub(vm.workspace().statement) < 2 {
+        vm.show_statement();
+    }
     let value = vm.host.read(address);
     vm.whole(value)
 }

@@ -23,6 +23,8 @@ pub(crate) struct Workspace {
     pub top: u16,
     /// CURLIN: the line being run, or `$FFFF`.
     pub line: u16,
+    /// SAVTXT: the colon or zero before the running statement. It is set only for what may read it.
+    pub statement: u16,
     /// The byte before the next DATA item.
     pub data: u16,
     /// The line of the last DATA item.
@@ -50,6 +52,7 @@ const MSX: Workspace = Workspace {
     strings: 0xF69B,
     top: 0xF672,
     line: 0xF41C,
+    statement: 0xF6AF,
     data: 0xF6C8,
     data_line: 0xF6A3,
     old_line: 0xF6BE,
@@ -69,6 +72,7 @@ const DRAGON: Workspace = Workspace {
     strings: 0x23,
     top: 0x27,
     line: 0x68,
+    statement: 0x2F,
     data: 0x33,
     data_line: 0x31,
     old_line: 0x29,
@@ -101,7 +105,6 @@ pub(crate) mod msx {
     pub const TEMPST: u16 = 0xF67A;
     pub const DSCTMP: u16 = 0xF698;
     pub const SUBFLG: u16 = 0xF6A5;
-    pub const SAVTXT: u16 = 0xF6AF;
     pub const SAVSTK: u16 = 0xF6B1;
     pub const ERRLIN: u16 = 0xF6B3;
     pub const DOT: u16 = 0xF6B5;
@@ -133,8 +136,6 @@ pub(crate) mod dragon {
     pub const VALUE_TYPE: u16 = 0x06;
     /// The first free temporary descriptor.
     pub const DESCRIPTORS: u16 = 0x0B;
-    /// The colon or zero before the running statement.
-    pub const STATEMENT: u16 = 0x2F;
     /// The variable that was last looked up.
     pub const VARIABLE: u16 = 0x39;
     /// The floating-point accumulator: exponent, four bytes of mantissa, and sign.

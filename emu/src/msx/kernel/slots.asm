@@ -86,7 +86,11 @@ calslt: exx
         push ix
         pop hl
         ld a,iyh
-        call slot_selection
+        bit 7,h
+        jr z,.enter
+        and 3                   ; nothing lies above the ROM, but its filler reads as such an address
+        jr z,lack
+.enter: call slot_selection
         push de
         exx
         jp CLPRIM

@@ -3,6 +3,7 @@
 mod canvas;
 mod circle;
 mod figures;
+pub(crate) mod routines;
 mod screen;
 mod sprites;
 

@@ -1,7 +1,7 @@
 //! The routines of Dragon BASIC that machine code calls, as published memory maps list them.
 
 use super::{Routine, cold_start, cut_short, fail, give_value, next_statement, prepare_run};
-use super::{run, show_prompt};
+use super::{read_value, run, show_prompt};
 use crate::Listing;
 use crate::error::{Error, Result};
 use crate::memory::dragon;
@@ -24,7 +24,7 @@ pub(super) const ROUTINES: &[Routine] = &[
     // Reading the text.
     Routine::reads(0x8872, 0, |c| c.expression(), |vm| vm.number(0).and_then(|_| give_value(vm))),
     Routine::plain(0x8877, 0, |vm| vm.descriptor_in_accumulator().map(drop)),
-    Routine::reads(0x8887, 0, |c| c.expression(), give_value),
+    Routine::reads(0x8887, 0, read_value, give_value),
     Routine::plain(0x89A4, 0, |vm| expect(vm, b')')),
     Routine::plain(0x89A7, 0, |vm| expect(vm, b'(')),
     Routine::plain(0x89AA, 0, |vm| expect(vm, b',')),
@@ -71,7 +71,7 @@ pub(super) const ROUTINES: &[Routine] = &[
     Routine::function(0x9697, "SQR", give_value),
     Routine::function(0x9713, "EXP", give_value),
     Routine::function(0x9772, "RND", give_value),
-    Routine::plain(0x978E, 1300, step_random),
+    Routine::plain(0x978E, 2800, step_random),
     Routine::function(0x97CB, "COS", give_value),
     Routine::function(0x97D1, "SIN", give_value),
     Routine::function(0x9816, "TAN", give_value),

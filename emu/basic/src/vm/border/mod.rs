@@ -19,12 +19,13 @@ mod text;
 
 use retick_cpu::Cycles;
 
-use super::{Flow, Mode, Vm};
+use super::{Flow, Mode, Value, Vm};
 use crate::Dialect;
-use crate::compile::op::{Native, Pc};
-use crate::compile::{DIRECT, Fragment};
+use crate::compile::op::{Native, Op, Pc, Slot};
+use crate::compile::{Compiler, DIRECT, Fragment};
 use crate::error::{Error, Result};
 use crate::language::Compile;
+use crate::memory::tables::Type;
 use hooks::Notice;
 
 /// No stack has room for more routines within one another.
@@ -271,10 +272,28 @@ fn cut_short(vm: &mut Vm) -> Result {
     Err(vm.lacking("a way for this hook to skip what called it"))
 }
 
+/// An expression. Of a string variable alone it gives the place, as machine code may change that.
+fn read_value(c: &mut Compiler) -> Result {
+    c.expression()?;
+    let is_text = |slot: Slot| c.code.names[usize::from(slot)].suffix == Some(Type::Text);
+    let place = match c.code.ops.last() {
+        Some(&Op::Load(slot)) if is_text(slot) => Op::Place(slot),
+        Some(&Op::LoadElement(slot, rank)) if is_text(slot) => Op::PlaceElement(slot, rank),
+        _ => return Ok(()),
+    };
+    c.code.ops.pop();
+    c.emit(place);
+    Ok(())
+}
+
 /// Finishes a routine whose result is in the accumulator.
 fn give_value(vm: &mut Vm) -> Result<Flow> {
-    let descriptor = vm.is_text(0).then(|| vm.new_descriptor());
-    vm.put_value(vm.argument(0), descriptor.unwrap_or_default())?;
+    let (value, descriptor) = match vm.argument(0) {
+        Value::Place(place) => (vm.load(place), place.address),
+        text @ Value::Text(_) => (text, vm.new_descriptor()),
+        other => (other, 0),
+    };
+    vm.put_value(value, descriptor)?;
     vm.drop_arguments_unreleased();
     Ok(Flow::Done)
 }

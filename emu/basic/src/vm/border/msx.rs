@@ -1,8 +1,9 @@
 //! The routines of MSX BASIC that machine code calls, less the Math-Pack.
 
 use super::{Routine, cold_start, cut_short, fail, give_value, next_statement, prepare_run};
-use super::{run, show_prompt};
+use super::{read_value, run, show_prompt};
 use crate::error::{Error, Result};
+use crate::graphics::routines;
 use crate::memory::msx;
 use crate::vm::{Flow, Vm};
 
@@ -16,9 +17,13 @@ pub(super) const ROUTINES: &[Routine] = &[
     Routine::plain(0x409B, 0, show_prompt),    // READYR
     Routine::plain(0x411F, 0, show_prompt),    // READY
     Routine::plain(0x4601, 0, next_statement), // NEWSTT
-    Routine::reads(0x4C64, 0, |c| c.expression(), give_value), // FRMEVL
+    Routine::reads(0x4C64, 0, read_value, give_value), // FRMEVL
     Routine::reads(0x521C, 0, |c| c.expression(), give_byte), // GETBYT
     Routine::reads(0x542F, 0, |c| c.expression(), give_word), // FRMQNT
+    Routine::plain(0x57F5, 0, routines::point),
+    Routine::plain(0x58C1, 0, routines::filled_box),
+    Routine::plain(0x58FC, 0, routines::line),
+    Routine::plain(0x5912, 0, routines::frame),
     Routine::reads(0x5EA4, 0, |c| c.place(), give_place), // PTRGET
     Routine::plain(0x629A, 0, prepare_run),
     Routine::plain(0x67D0, 0, free_string), // FRESTR

@@ -53,10 +53,14 @@ impl Vm<'_> {
         }
     }
 
-    /// Shows machine code where the running statement starts, and where it has got to.
+    /// Notes in the workspace where the running statement starts.
+    pub fn show_statement(&mut self) {
+        self.poke_word(self.workspace().statement, self.before(self.state.statement));
+    }
+
+    /// Shows machine code that, and where the statement has got to.
     pub fn show_text(&mut self, address: u16) {
-        let saved = if self.is_msx() { msx::SAVTXT } else { dragon::STATEMENT };
-        self.poke_word(saved, self.before(self.state.statement));
+        self.show_statement();
         self.set_text_pointer(address);
     }
 
