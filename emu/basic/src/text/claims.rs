@@ -32,6 +32,14 @@ impl Dialect {
                 let next = after.first();
                 let named = matches!(next, Some(b'$' | b'%')) || next == Some(&self.token("="));
                 match (self, piece) {
+                    // The end of a name, or of a longer word such as HSCREEN.
+                    (_, Piece::Keyword(_))
+                        if line.tokens[..place.start]
+                            .last()
+                            .is_some_and(u8::is_ascii_uppercase) =>
+                    {
+                        false
+                    }
                     (Self::Msx, Piece::Keyword("TIME")) => next != Some(&b'R'),
                     // The tokens of 2 to 9, where the Dragon has only 0 and 1.
                     (Self::Msx, Piece::Keyword("SCREEN")) => matches!(after, [0x13..=0x1A, ..]),

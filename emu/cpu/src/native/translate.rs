@@ -386,7 +386,11 @@ impl<'g, I: Isa> Core for Translator<'g, I> {
             Term::Const(_) => Term::Const(1),
             index => graph.insert(Node::Lookup { table: privacy.host_address(), index }, 0xFF),
         };
-        let mapped = self.context.entry(false, target).equals(rom as u64);
+        // A guard may fail needlessly. That is rare while all of the ROM is in its place.
+        let mapped = match private {
+            Term::Node(_) if privacy.ends().iter().all(|&end| memory.is_private(end)) => 1.into(),
+            _ => self.context.entry(false, target).equals(rom as u64),
+        };
         self.guard((mapped & self.context.expression(private)).equals(0));
     }
 
