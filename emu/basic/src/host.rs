@@ -110,6 +110,13 @@ pub enum Step {
     /// Work that the guest must now pay for, with interrupts live. It is at least one cycle. The
     /// step may also have called or jumped to guest code, which runs before the debt is paid.
     Spent(Cycles),
+    /// The same, after a time in which the guest does nothing and takes no interrupt.
+    Deaf {
+        /// That time.
+        span: Cycles,
+        /// The rest of the work.
+        cost: Cycles,
+    },
     /// Nothing to do until an interrupt has been served.
     Wait,
     /// This probed line is about to start. Nothing is owed.

@@ -299,6 +299,9 @@ impl Machine {
         match step {
             Step::Line(_) => {}
             Step::Spent(cost) => interpreter.debt = cost.max(CYCLE),
+            Step::Deaf { span, cost } => {
+                (self.delayed_until, interpreter.debt) = (now + span, cost.max(CYCLE));
+            }
             Step::Wait => (interpreter.debt, interpreter.waiting) = (Cycles::NEVER, true),
             Step::Error(message) => self.basic_error(now, message),
             Step::Prompt => self.prompt(now),

@@ -36,6 +36,11 @@ fn cloadm_finds_a_file_by_name_and_sets_where_exec_goes() {
 }
 
 #[test]
+fn the_clock_stands_while_a_file_loads() {
+    check("TIMER=0:CLOADM:PRINT TIMER<50", &[counter("A", 0)], "-1");
+}
+
+#[test]
 fn cload_replaces_the_program_and_stops() {
     for file in [tape_file("A", [0; 3], [0; 2], IMAGE), text_file("A", "\r10 CLS\r20 PRINT 7\r")] {
         for rom in firmwares() {

@@ -69,6 +69,18 @@ fn a_program_loads_the_next_files_of_its_tape() {
 }
 
 #[test]
+fn code_that_bload_runs_starts_once_the_tape_has_played_and_the_clock_has_stood() {
+    let file = tape(&[(0xEA, b"10 TIME=0:BLOAD\"CAS:\",R:PRINT TIME<99\r\n"), (0xD0, CODE)]);
+    for setup in with_basic() {
+        let mut machine = start(&setup, "a.cas", &file);
+        run(&mut machine, 480);
+        assert_ne!(machine.peek(0xD000), 42);
+        run(&mut machine, 120);
+        assert!(machine.peek(0xD000) == 42 && shows(&machine, "-1"));
+    }
+}
+
+#[test]
 fn the_tape_statements_pass_over_files_of_other_kinds() {
     for (line, shown, lines) in [
         (r#"BLOAD"CAS:FILE",16:PRINT PEEK(&H9010)"#, "118", &[10][..]),

@@ -1,9 +1,9 @@
 //! The cassette recorder: loading programs and memory, finding data files, and the motor.
 //!
 //! The tape holds the files that follow the program in its `.cas`, and only moves forward. Each
-//! statement takes about as long as the tape would. Where the stock ROM would wait for ever for a
-//! file that is not there, this stops the program. The record key is never down: saving takes its
-//! time and keeps nothing, as it does on a stock ROM here.
+//! statement takes about as long as the tape would, with interrupts off. Where the stock ROM would
+//! wait for ever for a file that is not there, this stops the program. The record key is never
+//! down: saving takes its time and keeps nothing, as it does on a stock ROM here.
 
 mod dragon;
 mod msx;
@@ -46,7 +46,7 @@ impl Pace {
 
     fn pass(&self, vm: &mut Vm, [headers, blocks, bytes]: [usize; 3]) {
         let parts = [(self.header, headers), (self.block, blocks), (self.byte, bytes)];
-        vm.delay(Cycles(parts.iter().map(|&(each, count)| each * count as u64).sum()));
+        vm.delay_deaf(Cycles(parts.iter().map(|&(each, count)| each * count as u64).sum()));
     }
 }
 

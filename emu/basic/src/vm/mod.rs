@@ -66,6 +66,8 @@ pub(crate) struct Vm<'a> {
     spent: u64,
     /// Cycles that nothing scales.
     delay: u64,
+    /// The part of that in which interrupts are off.
+    deaf: u64,
     /// Where on the stack the arguments of the running statement or function start.
     base: usize,
     /// What an [`Error::Lacking`] is about.
@@ -81,7 +83,18 @@ impl<'a> Vm<'a> {
         costs: &'static Table,
         state: &'a mut State,
     ) -> Self {
-        Self { dialect, host, state, code, costs, spent: 0, delay: 0, base: 0, lacking: "" }
+        Self {
+            dialect,
+            host,
+            state,
+            code,
+            costs,
+            spent: 0,
+            delay: 0,
+            deaf: 0,
+            base: 0,
+            lacking: "",
+        }
     }
 
     #[inline]
@@ -133,6 +146,12 @@ impl<'a> Vm<'a> {
     /// Lets time pass that is not the interpreter's own, such as a tape's.
     pub fn delay(&mut self, span: Cycles) {
         self.delay += span.0;
+    }
+
+    /// The same with interrupts off, for a span of more than a frame, which ends the step.
+    pub fn delay_deaf(&mut self, span: Cycles) {
+        self.delay(span);
+        self.deaf += span.0;
     }
 
     /// How often this statement or function has returned [`Flow::Again`] or [`Flow::Wait`].

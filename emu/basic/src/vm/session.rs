@@ -1,5 +1,7 @@
 //! From the cold start to the prompt, into a program and back: errors, breaks and typed lines.
 
+use retick_cpu::Cycles;
+
 use super::execute::Pause;
 use super::hooks::{self, Moment};
 use super::{Vm, entry};
@@ -76,7 +78,10 @@ impl Vm<'_> {
         if self.state.has_errands() && !self.state.called {
             if self.state.notices.is_empty() { self.flush() } else { self.deliver_notice() }
         }
-        Step::Spent(self.owed())
+        match Cycles(self.deaf) {
+            Cycles::ZERO => Step::Spent(self.owed()),
+            span => Step::Deaf { span, cost: self.owed().since(span) },
+        }
     }
 
     #[inline]

@@ -107,7 +107,7 @@ fn a_dialect_claims_only_its_own_listings() {
     assert_eq!(claims("10 LOCATE 1,2:T=TIME"), [true, false]);
     assert_eq!(claims("10 SCREEN 2"), [true, false]);
     assert_eq!(claims("10 OPEN \"grp:\" AS 1"), [true, false]);
-    assert_eq!(claims("10 SCREEN 1,0:HSCREEN 2:PRINT MONKEY"), [false, false]);
+    assert_eq!(claims("10 SCREEN 1,0:HSCREEN 2:PRINT HOTKEY"), [false, false]);
     assert_eq!(claims("10 PRINT @5,TIMER"), [false, true]);
     assert_eq!(claims("10 PRINT \"LOCATE @\""), [false, false]);
 }
