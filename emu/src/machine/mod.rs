@@ -274,7 +274,7 @@ impl Machine {
             interpreter.line_reported_at = Some(now);
             return Some(Event::Line(number));
         }
-        self.settle(step);
+        self.settle(now, step);
         self.probes.statements.then_some(Event::Statement)
     }
 
@@ -282,15 +282,16 @@ impl Machine {
     fn serve(&mut self) -> bool {
         let interpreter = self.interpreter.as_mut();
         let step = interpreter.and_then(|it| it.basic.serve(self.board.host(), it.debt));
-        step.map(|step| self.settle(step)).is_some()
+        step.map(|step| self.settle(self.board.now(), step)).is_some()
     }
 
     /// Notes what a step of BASIC has left to pay and to report.
     #[inline]
-    fn settle(&mut self, step: Step) {
-        let (Some(interpreter), now) = (&mut self.interpreter, self.board.now()) else { return };
+    fn settle(&mut self, now: Cycles, step: Step) {
+        let Some(interpreter) = &mut self.interpreter else { return };
         interpreter.debt = CYCLE;
         let Resume { pc, sp } = self.board.position();
+        // A step that ends a routine leaves the gate too, but for its caller.
         if let Some(gate) =
             self.landmarks.gate.filter(|&gate| gate != pc && gate == self.board.peek_word(sp))
         {

@@ -186,5 +186,6 @@ fn a_hook_may_look_at_the_keys_in_place_of_basic() {
 #[test]
 fn a_change_to_the_dragons_own_tables_stops_the_run() {
     assert_lacks("dragon", "", "3 POKE &H123,&H70", "the table of statements at $0123 in 3");
+    assert_lacks("dragon", "", "3 POKE 167,0", "a text pointer that POKE can move in 3");
     assert_lacks("dragon", "0CA9 39", "3 EXEC &H7000", "the jump at $00A8 as a hook in 3");
 }

@@ -1,6 +1,6 @@
 //! Machine code that calls BASIC's routines, reads its own arguments, and adds statements.
 
-use retick_emu::{Fault, Machine, Status};
+use retick_emu::{Fault, Machine, Program, Setup, Status};
 
 use crate::Bench;
 
@@ -332,4 +332,30 @@ fn the_descriptor_of_a_string_variable_is_its_own() {
     assert_with_usr(code, &(CMD.to_owned() + program), "ABDE|Ok");
     let program = program.replace("CMD", "EXEC&H7000,");
     assert_with_code("dragon", "BD89AA BD8887 9E52 6A84 7E8D9A", &program, "ABDE|OK");
+}
+
+#[test]
+fn a_tape_file_starts_itself_by_loading_over_the_text_pointer() {
+    let block = |kind: u8, data: &[u8]| {
+        let body = [&[kind, data.len() as u8], data].concat();
+        let sum = body.iter().fold(0_u8, |sum, &byte| sum.wrapping_add(byte));
+        [&[0x55; 128][..], &[0x3C], &body, &[sum, 0x55]].concat()
+    };
+    let file = |kind: u8, data: &[u8]| {
+        let head = [&b"A       "[..], &[kind, 0, 0, 0, 0xA6, 0, 0xA6]].concat();
+        [block(0, &head), block(1, data), block(0xFF, &[])].concat()
+    };
+    // 1 CLS:CLOADM:PRINT1:PRINT2, and the address of the last colon.
+    let program = b"\x1E\x10\0\x01\xA0:\x99M:\x871:\x872\0\0\0";
+    let tape = [file(0, program), file(2, &[0x1E, 0x0C])].concat();
+    for setup in [Some(crate::built_in("dragon")), crate::stock("dragon")].into_iter().flatten() {
+        let program = Some(Program::new("test.cas", &tape));
+        let mut machine = Machine::new(&Setup { program, ..setup }).unwrap();
+        machine.run_until(machine.timing().frames(600));
+        assert!(
+            rows(&machine).ends_with("2|OK") && !rows(&machine).contains('1'),
+            "{}",
+            rows(&machine)
+        );
+    }
 }

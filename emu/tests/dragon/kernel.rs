@@ -281,10 +281,11 @@ fn a_tone_has_the_period_and_length_that_it_is_given() {
         waves(&mut call.cartridge(None)) as u64
     };
     for half_period in [100, 103, 1010] {
-        // The first field has begun already, and each interrupt takes a little of the next.
+        // The first field may be all but over, and each interrupt takes a little of the next.
         let waves_in = |fields| fields * (FRAME - 100) / (2 * u64::from(half_period));
-        let (least, most) = (waves_in(24), waves_in(25));
-        assert!((least..=most).contains(&tone(half_period)), "{half_period}");
+        let (least, most) = (waves_in(24) - 1, waves_in(25));
+        let found = tone(half_period);
+        assert!((least..=most).contains(&found), "{half_period}: {found} for {least} to {most}");
     }
 }
 

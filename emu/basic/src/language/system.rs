@@ -149,6 +149,9 @@ fn poke(vm: &mut Vm, address: u16) -> Result<Flow> {
     }
     let hooks = vm.dialect.hooks().0;
     if address < hooks.end && (address >= hooks.start || !vm.is_msx()) {
+        if address & !1 == dragon::TEXT {
+            return Err(vm.lacking("a text pointer that POKE can move"));
+        }
         vm.refuse(Moment::Always)?;
     }
     Ok(Flow::Done)
@@ -248,8 +251,7 @@ fn file_block(vm: &mut Vm) -> Result<Flow> {
 fn exec(vm: &mut Vm) -> Result<Flow> {
     let end = vm.constant(1) as u16;
     if vm.phase() > 0 {
-        let moved = vm.text_pointer() != vm.past_spaces(end);
-        return if moved { vm.go_on() } else { vm.regain_control() }.map(|()| Flow::Done);
+        return vm.go_on_if_moved(end).map(|()| Flow::Done);
     }
     if let Some(address) = vm.optional(0, Vm::address)? {
         vm.poke_word(dragon::EXEC, address);

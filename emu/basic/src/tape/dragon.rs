@@ -27,6 +27,7 @@ pub(super) fn statement(word: &str) -> Option<Compile> {
             c.optional()?;
             if memory {
                 c.options(&[Want::Address])?;
+                c.constant(c.address());
             }
             c.call(if memory { cloadm } else { cload })
         },
@@ -95,6 +96,9 @@ fn cloadm(vm: &mut Vm) -> Result<Flow> {
     let TapeContent::Binary { entry, segments } = named(vm)? else {
         return Err(Error::BadFileMode);
     };
+    // A file can start itself by loading over the text pointer.
+    let end = vm.constant(2) as u16;
+    vm.show_text(end);
     vm.poke_word(dragon::EXEC, entry.wrapping_add(offset));
     for (start, bytes) in segments {
         let start = start.wrapping_add(offset);
@@ -106,5 +110,5 @@ fn cloadm(vm: &mut Vm) -> Result<Flow> {
             return Err(Error::DeviceIo);
         }
     }
-    Ok(Flow::Done)
+    vm.go_on_if_moved(end).map(|()| Flow::Done)
 }

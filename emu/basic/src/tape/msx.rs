@@ -118,6 +118,9 @@ fn merge(vm: &mut Vm) -> Result<Flow> {
 }
 
 fn bload(vm: &mut Vm) -> Result<Flow> {
+    if vm.phase() > 0 {
+        return vm.regain_control().map(|()| Flow::Done);
+    }
     let (name, offset) = (name(vm)?, vm.optional(2, Vm::address)?.unwrap_or(0));
     let content = find(vm, &name, |content| matches!(content, TapeContent::Binary { .. }))?;
     if let TapeContent::Binary { entry, segments } = content {
@@ -129,5 +132,5 @@ fn bload(vm: &mut Vm) -> Result<Flow> {
             vm.call_program(entry.wrapping_add(offset), &[]);
         }
     }
-    Ok(Flow::Done)
+    Ok(Flow::Again)
 }

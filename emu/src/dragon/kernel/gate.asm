@@ -220,7 +220,10 @@ Await1  jsr Blink
         puls b,x,pc
 
 ; BASIC's workspace at a cold start, for Scatter.
-Values  fcb 4
+Values  fcb 1
+        fdb $0000
+        fcb $1E
+        fcb 4
         fdb $000B,$01A9,$01A4   ; the stack of string descriptors
         fcb 16
         fdb PROGRAM,$1E01,$1E03,$1E03,$1E03,$7F36,$7FFE,0,$7FFE

@@ -18,12 +18,12 @@ use Place::{Arg, Dac, De, Hl, Typed};
 
 #[rustfmt::skip]
 pub(super) const ROUTINES: &[Routine] = &[
-    Routine::plain(0x268C, -640, |vm| on_doubles(vm, Subtract)),                // DECSUB
-    Routine::plain(0x269A, -810, |vm| on_doubles(vm, Add)),                     // DECADD
+    Routine::plain(0x268C, -800, |vm| on_doubles(vm, Subtract)),                // DECSUB
+    Routine::plain(0x269A, -1020, |vm| on_doubles(vm, Add)),                    // DECADD
     Routine::plain(0x26FA, 450, normalise),                                     // DECNRM
     Routine::plain(0x273C, 0, normalise),                                       // DECROU
-    Routine::plain(0x27E6, -2190, |vm| on_doubles(vm, Multiply)),               // DECMUL
-    Routine::plain(0x289F, -3710, |vm| on_doubles(vm, Divide)),                 // DECDIV
+    Routine::plain(0x27E6, -2570, |vm| on_doubles(vm, Multiply)),               // DECMUL
+    Routine::plain(0x289F, -4540, |vm| on_doubles(vm, Divide)),                 // DECDIV
     Routine::function(0x2993, "COS", give_digits),
     Routine::function(0x29AC, "SIN", give_digits),
     Routine::function(0x29FB, "TAN", give_digits),
@@ -72,20 +72,20 @@ pub(super) const ROUTINES: &[Routine] = &[
     Routine::plain(0x303A, 120, |vm| convert(vm, Kind::Double)),                // FRCDBL
     Routine::plain(0x30BE, 250, |vm| of_number(vm, Number::fix)),               // FIXER
     Routine::plain(0x314A, 1230, multiply_unsigned),                            // UMULT
-    Routine::plain(0x3167, 170, |vm| on_integers(vm, Subtract)),                // ISUB
+    Routine::plain(0x3167, 180, |vm| on_integers(vm, Subtract)),                // ISUB
     Routine::plain(0x3172, 30, |vm| on_integers(vm, Add)),                      // IADD
     Routine::plain(0x3193, 0, |vm| on_integers(vm, Multiply)),                  // IMULT
     Routine::plain(0x31E6, 2220, |vm| divide_integers(vm, DivideWhole)),        // IDIV
     Routine::plain(0x323A, 2430, |vm| divide_integers(vm, Modulo)),             // IMOD
-    Routine::plain(0x3299, 660, parse),                                         // FIN
-    Routine::plain(0x3425, -1560, |vm| format(vm, 0)),                          // FOUT
-    Routine::plain(0x3426, 5530, format_as_asked),                              // PUFOUT
+    Routine::plain(0x3299, 530, parse),                                         // FIN
+    Routine::plain(0x3425, -1330, |vm| format(vm, 0)),                          // FOUT
+    Routine::plain(0x3426, 5960, format_as_asked),                              // PUFOUT
     Routine::plain(0x371A, 3200, |vm| in_radix(vm, |it| format!("{it:b}"))),    // FOUTB
     Routine::plain(0x371E, 2340, |vm| in_radix(vm, |it| format!("{it:o}"))),    // FOUTO
     Routine::plain(0x3722, 1960, |vm| in_radix(vm, |it| format!("{it:X}"))),    // FOUTH
-    Routine::plain(0x37C8, -10090, |vm| raise(vm, Kind::Single)),               // SNGEXP
-    Routine::plain(0x37D7, 39060, |vm| raise(vm, Kind::Double)),                // DBLEXP
-    Routine::plain(0x383F, -5930, raise_integers),                              // INTEXP
+    Routine::plain(0x37C8, -62000, |vm| raise(vm, Kind::Single)),               // SNGEXP
+    Routine::plain(0x37D7, -51880, |vm| raise(vm, Kind::Double)),               // DBLEXP
+    Routine::plain(0x383F, -2700, raise_integers),                              // INTEXP
 ];
 
 /// Where a move starts or ends.

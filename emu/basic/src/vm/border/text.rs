@@ -74,7 +74,13 @@ impl Vm<'_> {
         }
     }
 
-    /// Goes on likewise from a hook between statements that has looked at the keyboard itself.
+    /// Goes on from the text pointer, unless that is still at the address where it was set.
+    pub fn go_on_if_moved(&mut self, address: u16) -> Result {
+        let moved = self.text_pointer() != self.past_spaces(address);
+        if moved { self.go_on() } else { self.regain_control() }
+    }
+
+    /// Goes on from a hook between statements that has looked at the keyboard itself.
     pub(super) fn go_on_unhooked(&mut self) -> Result {
         let waiting = self.before(self.state.pc);
         if self.state.mode != Mode::Running || self.text_pointer() != waiting {
