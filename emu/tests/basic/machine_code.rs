@@ -359,3 +359,11 @@ fn a_tape_file_starts_itself_by_loading_over_the_text_pointer() {
         );
     }
 }
+
+#[test]
+fn machine_code_starts_with_the_stock_registers() {
+    assert_with_usr("C3C300", "3 PRINT 1:A=USR(0):PRINT 2", "2|Ok");
+    // STD $7100, STX $7102, RTS
+    let program = "3 EXEC&H7000:FOR I=0 TO 3:PRINT PEEK(&H7100+I);:NEXT";
+    assert_with_code("dragon", "FD7100BF710239", program, "0  0  112  0|OK");
+}

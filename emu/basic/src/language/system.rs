@@ -258,7 +258,9 @@ fn exec(vm: &mut Vm) -> Result<Flow> {
     }
     let address = vm.peek_word(dragon::EXEC);
     vm.show_text(end);
-    vm.call_program(address, &[]);
+    // Code that can be moved finds itself by X.
+    let cc = vm.register("cc") & 0xF0;
+    vm.call_program(address, &[("x", address), ("d", 0), ("cc", cc)]);
     Ok(Flow::Again)
 }
 
@@ -279,8 +281,9 @@ fn usr(vm: &mut Vm) -> Result<Flow> {
             return Err(Error::IllegalFunctionCall);
         }
         vm.put_value(vm.argument(1), msx::DSCTMP)?;
-        let kind = vm.peek(msx::VALTYP).into();
-        vm.call_program(routine, &[("a", kind), ("hl", msx::DAC), ("de", msx::DSCTMP)]);
+        // Programs count on the stock flags: CLS does nothing unless Z is set.
+        let af = u16::from_be_bytes([vm.peek(msx::VALTYP), 0x6A]);
+        vm.call_program(routine, &[("af", af), ("b", 0), ("hl", msx::DAC), ("de", msx::DSCTMP)]);
     } else {
         let (kind, pointer) =
             if vm.is_text(1) { (0xFF, dragon::DESCRIPTOR) } else { (0, dragon::ACCUMULATOR) };
