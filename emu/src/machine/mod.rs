@@ -222,8 +222,12 @@ impl Machine {
             Exit::Limit => {}
             Exit::Breakpoint(address) => return self.breakpoint(address),
             Exit::Interrupt { line, raised, taken, resume } => {
-                if self.board.bus().memory.is_private(resume.pc) {
+                let memory = &self.board.bus().memory;
+                if memory.is_private(resume.pc) {
                     self.returns.interrupt(resume);
+                }
+                if memory.is_private(self.board.position().pc) {
+                    self.trespass();
                 }
                 if taken >= self.stalled_until {
                     self.hold(None);
@@ -237,11 +241,7 @@ impl Machine {
             Exit::Illegal(address) => self.report(Cycles::ZERO, Fault::Illegal(address)),
             Exit::Stuck(address) => self.report(Cycles::ZERO, Fault::Stuck(address)),
             Exit::Trespass(how) if self.returns.allow(&*self.board, &self.model.hooks, how) => {}
-            Exit::Trespass(_) => {
-                // What lies there would do anything but what the program means.
-                self.delayed_until = Cycles::NEVER;
-                self.lacking(self.board.now(), self.pc());
-            }
+            Exit::Trespass(_) => self.trespass(),
         }
         None
     }
@@ -346,6 +346,13 @@ impl Machine {
             return None;
         }
         probed.then_some(Event::Instruction(address))
+    }
+
+    /// Stops the CPU for good, as what lies ahead would do anything but what the program means.
+    #[cold]
+    fn trespass(&mut self) {
+        self.delayed_until = Cycles::NEVER;
+        self.lacking(self.board.now(), self.pc());
     }
 
     fn lacking(&mut self, now: Cycles, address: u16) {

@@ -152,3 +152,10 @@ fn the_ways_back_into_a_kernel_are_open() {
         assert_eq!(*run(machine, &code, PRINTS).status(), Status::Ended, "{code}");
     }
 }
+
+#[test]
+fn an_interrupt_vector_is_no_way_in() {
+    // Fills a table for mode 2 with $0202.
+    let machine = run("msx", "2100D1 1101D1 010001 3602 EDB0 3ED1 ED47 ED5E 18FE", "A=USR0(0)");
+    assert_eq!(*machine.status(), Status::Failed(Fault::Lacking(0x0202)));
+}
