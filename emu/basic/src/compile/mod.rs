@@ -137,6 +137,9 @@ impl Code {
     /// Whether a line's number is stored at this address. No statement checks those bytes.
     #[inline]
     pub fn has_line_number_at(&self, address: u16) -> bool {
+        if self.lines.last().is_none_or(|last| address.saturating_sub(last.address) > 3) {
+            return false;
+        }
         let index = self.lines.partition_point(|line| line.address < address);
         self.lines[..index].last().is_some_and(|line| matches!(address - line.address, 2 | 3))
     }

@@ -240,12 +240,11 @@ impl Number {
     /// one to six digits, and makes one from 32768 negative first, so that its fraction rounds up.
     #[inline]
     pub fn to_address(self) -> Result<u16> {
-        if self.kind == Kind::Double && self.sign() > 0 {
-            return self.convert(Kind::Single)?.to_address();
-        }
-        match (self.to_whole(), self.dialect()) {
+        let rounds = self.kind == Kind::Double && self.decimal().six_digits() != self.decimal();
+        let number = if rounds && self.sign() > 0 { self.convert(Kind::Single)? } else { self };
+        match (number.to_whole(), self.dialect()) {
             (whole @ 32768..=65535, Dialect::Msx) => {
-                Ok((whole + i32::from(self.int() != self)) as u16)
+                Ok((whole + i32::from(number.int() != number)) as u16)
             }
             (whole @ 0..=65535, _) | (whole @ -32768..0, Dialect::Msx) => Ok(whole as u16),
             _ => Err(self.range_error()),

@@ -102,10 +102,13 @@ impl Scanner<'_> {
                 scale += self.exponent([b'-', b'+', 0xF2, 0xF1]);
                 if letter.eq_ignore_ascii_case(&b'D') { Kind::Double } else { float }
             }
-            None if !point && value <= 32767 + u64::from(negative) => Kind::Integer,
+            None if !point && value <= 32767 => Kind::Integer,
             None => float,
         };
-        Number::from(Decimal::round(negative, scale, value)?).convert(kind)
+        let number = Number::from(Decimal::round(negative, scale, value)?).convert(kind)?;
+        // The lowest integer has no positive twin, so it is picked out from among the singles.
+        let lowest = Number::integer(i16::MIN);
+        Ok(if kind == Kind::Single && number.compare(lowest).is_eq() { lowest } else { number })
     }
 
     /// Each digit and each power of ten is a rounded operation. The power wraps at eight bits.

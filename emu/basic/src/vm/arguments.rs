@@ -6,6 +6,7 @@
 use std::ops::Range;
 
 use super::{Place, Text, Value, Vm};
+use crate::compile::Want;
 use crate::cost::Cost;
 use crate::error::{Error, Result};
 use crate::memory::tables::Key;
@@ -90,11 +91,27 @@ impl Vm<'_> {
     /// Up to 65535; on the MSX also down to -32768.
     #[inline]
     pub fn address(&mut self, index: usize) -> Result<u16> {
-        let number = self.number(index)?;
+        self.fix_address(self.argument(index).number()?)
+    }
+
+    #[inline]
+    fn fix_address(&mut self, number: Number) -> Result<u16> {
         let address = number.to_address()?;
         self.charge_fix(number, address);
         self.charge(Cost::HighAddress, u32::from(address > 0x7FFF && number.sign() > 0));
         Ok(address)
+    }
+
+    /// Checks the top of the stack. An address is left as an integer, as it is slow to convert.
+    #[inline]
+    pub(super) fn check(&mut self, want: Want) -> Result {
+        if want != Want::Address {
+            return want.check(&self.state.stack);
+        }
+        let number = self.state.stack.pop().unwrap_or(Value::Missing).number()?;
+        let address = self.fix_address(number)?;
+        self.state.stack.push(Value::Number(Number::integer(address as i16)));
+        Ok(())
     }
 
     /// What `Compiler::constant` pushed.

@@ -137,7 +137,7 @@ impl Vm<'_> {
                     let value = language::parameter(self, slot);
                     self.push(value);
                 }
-                Op::Check(want) => want.check(&self.state.stack)?,
+                Op::Check(want) => self.check(want)?,
                 Op::Store => {
                     match self.state.stack[..] {
                         [.., Value::Place(place), Value::Number(number)] => {
