@@ -101,7 +101,7 @@ fn fill_blank(vm: &mut Vm) -> Result<Flow> {
             let number = vm.number(0)?;
             let text = field.format(number)?;
             vm.charge_format(number);
-            in_field(&text, number).into_iter().for_each(|(cost, count)| vm.charge(cost, count));
+            vm.charge_all(in_field(&text, number));
             text
         }
         Blank::Text(width) => {

@@ -260,7 +260,7 @@ impl Number {
 /// Operators.
 impl Number {
     /// Whether it is zero, which IF takes as false.
-    #[inline]
+    #[inline(always)]
     pub fn is_zero(self) -> bool {
         self.sign() == 0
     }

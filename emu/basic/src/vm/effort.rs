@@ -44,8 +44,7 @@ impl Vm<'_> {
             Kind::Binary => (16 - bits(magnitude)) % 8,
             _ => exponent(number).saturating_sub(64).into(),
         };
-        self.charge(Cost::ToInteger, 1);
-        self.charge(Cost::ToIntegerBit, shifts);
+        self.charge_all([(Cost::ToInteger, 1), (Cost::ToIntegerBit, shifts)]);
     }
 
     /// Charges for INT or FIX.
@@ -61,7 +60,7 @@ impl Vm<'_> {
 
     /// Charges for turning a number into text.
     pub fn charge_format(&mut self, number: Number) {
-        formatting(number).into_iter().for_each(|(cost, count)| self.charge(cost, count));
+        self.charge_all(formatting(number));
     }
 
     /// Charges for turning a line's number into text.
@@ -87,9 +86,11 @@ impl Vm<'_> {
         let magnitude = integer.to_whole().unsigned_abs() as u16;
         if magnitude != 0 {
             let zeros = [10, 100, 1000, 10_000].iter().take_while(|&&ten| magnitude % ten == 0);
-            self.charge(Cost::ToFloat, 1);
-            self.charge(Cost::ToFloatBit, bits(magnitude));
-            self.charge(Cost::ToFloatPlace, 5 - zeros.count() as u32);
+            self.charge_all([
+                (Cost::ToFloat, 1),
+                (Cost::ToFloatBit, bits(magnitude)),
+                (Cost::ToFloatPlace, 5 - zeros.count() as u32),
+            ]);
         }
     }
 
@@ -112,16 +113,16 @@ impl Vm<'_> {
             let all = if self.is_msx() { 1 } else { 7 };
             let lost =
                 if sum.is_zero() { all } else { left.max(right).saturating_sub(exponent(sum)) };
-            self.charge(Cost::Add, 1);
-            self.charge(Cost::AddSwap, u32::from(left < right));
-            self.charge(Cost::AddOdd, u32::from((left ^ right) & 1));
-            // The Dragon shifts by a whole byte in the time of two bits.
             let gap = u32::from(left.abs_diff(right));
-            self.charge(
-                Cost::AddShift,
-                if self.is_msx() { gap.min(1) } else { gap % 8 + gap / 8 * 2 },
-            );
-            self.charge(Cost::AddLost, u32::from(lost % 8));
+            // The Dragon shifts by a whole byte in the time of two bits.
+            let shifts = if self.is_msx() { gap.min(1) } else { gap % 8 + gap / 8 * 2 };
+            self.charge_all([
+                (Cost::Add, 1),
+                (Cost::AddSwap, (left < right).into()),
+                (Cost::AddOdd, gap % 2),
+                (Cost::AddShift, shifts),
+                (Cost::AddLost, (lost % 8).into()),
+            ]);
         }
         sum
     }
@@ -142,29 +143,35 @@ impl Vm<'_> {
             let is_narrow = |factor: Number| matches!(factor.kind(), Kind::Integer | Kind::Single);
             let multiplier = if is_narrow(left) && is_narrow(right) { left } else { right };
             let multiplier = multiplier.convert(Kind::Double).unwrap_or(multiplier);
-            self.charge(Cost::Multiply, 1);
-            self.charge(Cost::MultiplyOne, mantissa(multiplier).count_ones());
-            self.charge(Cost::MultiplyByte, mantissa_len(multiplier));
+            self.charge_all([
+                (Cost::Multiply, 1),
+                (Cost::MultiplyOne, mantissa(multiplier).count_ones()),
+                (Cost::MultiplyByte, mantissa_len(multiplier)),
+            ]);
         }
     }
 
     #[inline]
     pub(super) fn charge_quotient(&mut self, right: Number, quotient: Number) {
         if !quotient.is_zero() {
-            self.charge(Cost::Divide, 1);
-            let weight = quotient.weight();
-            self.charge(Cost::DivideWeight, weight);
-            self.charge(Cost::DivideArea, weight * mantissa_len(right));
-            self.charge(Cost::DivisorByte, mantissa_len(right));
-            self.charge(Cost::DivideByte, mantissa_len(quotient));
+            let (weight, len) = (quotient.weight(), mantissa_len(right));
+            self.charge_all([
+                (Cost::Divide, 1),
+                (Cost::DivideWeight, weight),
+                (Cost::DivideArea, weight * len),
+                (Cost::DivisorByte, len),
+                (Cost::DivideByte, mantissa_len(quotient)),
+            ]);
         }
     }
 
     /// Charges for the multiplications by which the MSX raises a number to a whole power.
     fn charge_squaring(&mut self, base: Number, power: i16) -> Result {
         let base = whole(base).map_or(base, Number::integer);
-        self.charge(Cost::RaiseWhole, 1);
-        self.charge(Cost::RaiseFloat, u32::from(base.kind() != Kind::Integer));
+        self.charge_all([
+            (Cost::RaiseWhole, 1),
+            (Cost::RaiseFloat, u32::from(base.kind() != Kind::Integer)),
+        ]);
         let (mut square, mut product) = (base, Number::integer(1));
         for bit in 0..bits(power.unsigned_abs()) {
             self.charge(Cost::RaiseStep, 1);

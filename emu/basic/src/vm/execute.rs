@@ -177,9 +177,7 @@ impl Vm<'_> {
                     self.cover(pc as u16, holds.into());
                     if !holds {
                         self.charge(Cost::IfFalse, 1);
-                        for (cost, count) in skipped.work() {
-                            self.charge(cost, count);
-                        }
+                        self.charge_all(skipped.work());
                         next = to;
                     }
                 }

@@ -29,7 +29,7 @@ pub(crate) use session::Mode;
 pub(crate) use state::{Call, Origin, Place, State, Text, Value};
 
 use crate::compile::Code;
-use crate::cost::{Item, Table};
+use crate::cost::{Cost, Item, Table};
 use crate::error::{Error, Result};
 use crate::memory::{Ram, Workspace};
 use crate::number::Number;
@@ -125,6 +125,17 @@ impl<'a> Vm<'a> {
         outcome
     }
 
+    /// Charges several rows, which is quicker than one at a time.
+    #[inline(always)]
+    pub fn charge_all<const N: usize>(&mut self, work: [(Cost, u32); N]) {
+        let cycles =
+            |(cost, count): (Cost, u32)| u64::from(self.costs[cost as usize]) * u64::from(count);
+        self.spent += work.into_iter().map(cycles).sum::<u64>();
+        if let Some(tally) = &mut self.state.tally {
+            work.into_iter().for_each(|(cost, count)| tally[cost as usize] += u64::from(count));
+        }
+    }
+
     /// Charges cycles that were summed from the cost table beforehand.
     #[inline]
     pub fn spend(&mut self, cycles: u32) {
@@ -137,8 +148,10 @@ impl<'a> Vm<'a> {
         Cycles((self.spent * u64::from(self.state.scale) / 100 + self.delay).max(1))
     }
 
-    /// Notes the machine's speed, after something that may have changed it.
+    /// Notes the machine's speed, after something that may have changed it. The work so far was
+    /// done at the old one.
     pub fn note_speed(&mut self) {
+        self.delay += std::mem::take(&mut self.spent) * u64::from(self.state.scale) / 100;
         let percent = self.state.cost_percent.into();
         self.state.scale = self.host.peripherals.at_present_rate(percent) as u32;
     }
