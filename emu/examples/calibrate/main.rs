@@ -41,7 +41,7 @@ fn run(prompt: &Machine, text: &str, enough: impl Fn(u32, Cycles) -> bool) -> Re
             (event @ (Event::Line(_) | Event::Stopped), Some((since, before))) => {
                 passes += 1;
                 let cycles = machine.now() - *since;
-                if event == Event::Stopped && !text.contains("'STOPS") {
+                if event == Event::Stopped && !text.contains("'STOPS") && text.lines().count() > 1 {
                     return Err(format!("{:?}", machine.status()));
                 }
                 if event == Event::Stopped || enough(passes, cycles) {

@@ -177,7 +177,7 @@ impl<'a> Compiler<'a> {
             self.begin(after);
             language::extensions::before_statement(self);
             let outcome = if after == After::Colon && self.eat("ELSE") {
-                self.charge_skipping(self.at..tokens.len());
+                self.charge_skipping_line();
                 onward.push((self.emit(Op::Jump(0)), 0));
                 if let Some(branch) = open.pop().flatten() {
                     self.land(branch);
@@ -265,6 +265,11 @@ impl<'a> Compiler<'a> {
     /// Charges for passing over a part of the line.
     fn charge_skipping(&mut self, part: Range<usize>) {
         self.skipped(part).work().into_iter().for_each(|(cost, count)| self.charge(cost, count));
+    }
+
+    /// The same for the rest of the line.
+    pub(crate) fn charge_skipping_line(&mut self) {
+        self.charge_skipping(self.at..self.tokens.len());
     }
 
     /// The same for what has been read since this address.

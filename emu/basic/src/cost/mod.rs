@@ -331,12 +331,20 @@ costs! {
     ListByte,
     /// A line number that the MSX shows in LIST or after TRON.
     LineShown,
+    /// A line that RENUM looks at.
+    RenumberLine,
+    /// A byte of it.
+    RenumberByte,
+    /// A line number in it.
+    RenumberJump,
     /// A reserved word in it.
     ListWord,
     /// A field of PRINT USING.
     UsingField,
     /// The same, further, for a number other than zero.
     UsingNumber,
+    /// The same for zero.
+    UsingZero,
     /// A character of the format outside the fields.
     UsingLiteral,
     /// A character of a number in it.

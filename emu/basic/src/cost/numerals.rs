@@ -17,8 +17,12 @@ pub(crate) fn numeral(text: &[u8], number: Number) -> Vec<(Cost, u32)> {
     let negative = exponent.iter().any(|byte| matches!(byte, b'-' | 0xC4));
     let scale = if negative { -power } else { power } - places as i32;
     let zeros = mantissa.iter().filter(|&&byte| byte == b'0').count() as u32;
-    // Dividing zero is quick, and any number has become zero after 40 tenths.
-    let tenths = if zeros == digits(mantissa) { 0 } else { (-scale).clamp(0, 40) as u32 };
+    // Dividing zero is quick, and a number under 1E-39 has become zero.
+    let tenths = if zeros == digits(mantissa) {
+        0
+    } else {
+        ((-scale).max(0) as u32).min(39 + digits(mantissa))
+    };
     vec![
         (Cost::Numeral, 1),
         (Cost::NumeralFloat, matches!(number.kind(), Kind::Single | Kind::Double).into()),
@@ -77,7 +81,7 @@ pub(crate) fn in_field(text: &[u8], number: Number) -> [(Cost, u32); 4] {
     let is_divided = number.kind() == Kind::Binary && !number.is_zero();
     let after_kept = |len: i32| if is_divided { (len - kept).max(0) as u32 } else { 0 };
     [
-        (Cost::UsingNumber, (!number.is_zero()).into()),
+        (if number.is_zero() { Cost::UsingZero } else { Cost::UsingNumber }, 1),
         (Cost::UsingCharacter, text.len() as u32),
         (Cost::UsingDropped, after_kept(9)),
         (Cost::UsingRounded, after_kept(significant(digits))),

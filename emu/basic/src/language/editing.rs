@@ -183,7 +183,10 @@ fn renumber(vm: &mut Vm) -> Result<Flow> {
     }
     for line in &mut listing.lines {
         let shown = if vm.is_msx() { line.number } else { numbers[&line.number] };
+        vm.charge(Cost::RenumberLine, 1);
+        vm.charge(Cost::RenumberByte, line.tokens.len() as u32);
         line.tokens = with_new_numbers(vm.dialect, &line.tokens, |old| {
+            vm.charge(Cost::RenumberJump, 1);
             if !numbers.contains_key(&old) && old != 0 {
                 let words = if vm.is_msx() { ["Undefined line", "in"] } else { ["UL", "IN"] };
                 vm.print(format!("{} {old} {} {}", words[0], words[1], shown).as_bytes());

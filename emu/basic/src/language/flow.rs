@@ -60,6 +60,9 @@ fn gosub(c: &mut Compiler) -> Result {
 fn jump(c: &mut Compiler, op: fn(Target) -> Op) -> Result {
     let target = c.target()?;
     c.charge(Cost::Jump, 1);
+    if !c.is_msx() {
+        c.charge_skipping_line();
+    }
     c.skip_statement();
     c.consume(op(target))
 }
@@ -67,7 +70,6 @@ fn jump(c: &mut Compiler, op: fn(Target) -> Op) -> Result {
 fn on(c: &mut Compiler) -> Result {
     c.argument(Want::Byte)?;
     let calls = c.eat_word("GOSUB") || c.eat_all(&["GO", "SUB"]);
-    let start = c.address();
     if !(calls || c.is_msx() && c.eat("GOTO") || c.eat_all(&["GO", "TO"])) {
         return Err(Error::Syntax);
     }
@@ -91,9 +93,6 @@ fn on(c: &mut Compiler) -> Result {
             if taken { Ok(Flow::Value(vm.argument(0))) } else { Err(Error::Syntax) }
         })?;
         c.skip_statement();
-    }
-    if calls && !c.is_msx() {
-        c.charge(Cost::ReturnSkip, c.address().wrapping_sub(start).into());
     }
     c.consume(Op::On(targets.len() as u8))?;
     targets.into_iter().try_for_each(|target| c.consume(op(target)))

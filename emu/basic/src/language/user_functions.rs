@@ -170,6 +170,8 @@ fn call(vm: &mut Vm) -> Result<Flow> {
         vm.charge(Cost::Parameter, 1);
         let argument = vm.state.stack[depth];
         vm.state.stack[depth] = if vm.is_msx() {
+            // The stock ROM looks for a variable of the name, and pays for that.
+            vm.find(parameter);
             match typed(vm, parameter, argument)? {
                 Value::Text(text) => Value::Text(vm.keep(text)?),
                 number => number,

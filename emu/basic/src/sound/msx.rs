@@ -6,6 +6,7 @@
 
 use super::{COMMANDS_A_STEP, accidental, semitone, within};
 use crate::compile::Compiler;
+use crate::compile::op::Op;
 use crate::cost::Cost;
 use crate::error::{Error, Result};
 use crate::macro_language::Macro;
@@ -117,8 +118,8 @@ fn play(vm: &mut Vm) -> Result<Flow> {
     let mut score = std::mem::take(&mut vm.state.score);
     if vm.phase() == 0 {
         score.begun = false;
-        // Our arithmetic leaves the accumulator alone. That of a loop would have cleared it.
-        if !vm.state.frames.is_empty() {
+        // Our arithmetic leaves the accumulator alone, where almost any statement would clear it.
+        if !follows_play(vm) {
             vm.poke_all(DAC, &[0; 8]);
         }
         vm.charge(Cost::PlayVoice, vm.argument_count() as u32);
@@ -148,6 +149,16 @@ fn play(vm: &mut Vm) -> Result<Flow> {
     };
     vm.state.score = score;
     Ok(flow)
+}
+
+/// Whether the statement before this one in the text is a PLAY.
+fn follows_play(vm: &mut Vm) -> bool {
+    let before = vm.code.ops[..vm.state.statement as usize].iter().rev().find_map(|op| match op {
+        Op::Statement(statement) => Some(statement.address),
+        _ => None,
+    });
+    let word = |address| vm.dialect.keyword(vm.ram().from(address).trim_ascii_start());
+    before.and_then(word).is_some_and(|(word, _)| word == "PLAY")
 }
 
 /// One of the three voices, from 0.

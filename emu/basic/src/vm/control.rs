@@ -4,7 +4,7 @@
 //! only their size is held against free memory.
 
 use super::{Place, Vm};
-use crate::compile::op::{Pc, Target};
+use crate::compile::op::{Op, Pc, Target};
 use crate::compile::{Code, DIRECT, Line};
 use crate::cost::Cost;
 use crate::error::{Error, Result};
@@ -172,12 +172,36 @@ impl Vm<'_> {
         if tag == tag::POINTER {
             return Ok(self.code.at_address(word));
         }
+        self.charge_rest_of_line(target.operand);
         let line = self.find_line(if tag == tag::LINE { word } else { target.number })?;
         if tag == tag::LINE && self.state.line != DIRECT {
             let [low, high] = line.address.wrapping_sub(1).to_le_bytes();
             self.poke_all(target.operand, &[tag::POINTER, low, high]);
         }
         Ok(line.pc)
+    }
+
+    /// A search for a line first passes over the rest of the present one.
+    fn charge_rest_of_line(&mut self, from: u16) {
+        let len = self.dialect.line_len(self.ram().slice(from, 320));
+        self.charge(Cost::Skip, len as u32);
+    }
+
+    /// Charges for an ON that passes so many of these jumps, and takes the next if there is one.
+    pub(super) fn charge_choice(&mut self, jumps: &[Op], passed: usize) {
+        self.charge(Cost::OnPassed, passed as u32);
+        self.charge(Cost::OnTaken, (passed < jumps.len()).into());
+        let calls = matches!(jumps.get(passed), Some(Op::Gosub(_)));
+        self.charge(Cost::OnLeft, if calls { (jumps.len() - passed - 1) as u32 } else { 0 });
+        for (index, jump) in jumps.iter().enumerate() {
+            let (Op::Goto(target) | Op::Gosub(target)) = jump else { continue };
+            let digits = if self.is_msx() { 0 } else { target.number.max(1).ilog10() + 1 };
+            self.charge(Cost::LineDigit, if index <= passed { digits } else { 0 });
+            self.charge(Cost::ReturnSkip, if calls && index >= passed { digits } else { 0 });
+            if index == passed && !self.is_msx() {
+                self.charge_rest_of_line(target.operand.wrapping_add(digits as u16));
+            }
+        }
     }
 
     /// Between statements, calls the line at this address for an event. RETURN hands `event` to

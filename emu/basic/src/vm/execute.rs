@@ -193,12 +193,8 @@ impl Vm<'_> {
                         u8::try_from(self.fix(choice)?).or(Err(Error::IllegalFunctionCall))?;
                     self.cover(pc as u16, choice.min(count).into());
                     let passed = choice.wrapping_sub(1).min(count);
-                    self.charge(Cost::OnPassed, passed.into());
+                    self.charge_choice(&code.ops[next as usize..][..count.into()], passed.into());
                     next += Pc::from(passed);
-                    self.charge(Cost::OnTaken, (passed < count).into());
-                    if passed < count && matches!(code.ops[next as usize], Op::Gosub(_)) {
-                        self.charge(Cost::OnLeft, (count - choice).into());
-                    }
                 }
                 Op::Next { named } => {
                     let variable = match named.then(|| self.pop()) {
