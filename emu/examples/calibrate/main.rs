@@ -20,6 +20,8 @@ use retick_emu::{AddressSet, Cycles, Event, Machine, Model, Probes, Program, Set
 const LOOP: u16 = 100;
 /// A loop runs for at least this many frames, so that the phase of the interrupt hardly counts.
 const FRAMES: u64 = 24;
+/// So many turns of an empty FOR take about a frame, on either machine.
+const PHASES: u32 = 15;
 
 /// What a sample took between two starts of its loop, or from the first to the prompt.
 struct Run {
@@ -41,7 +43,7 @@ fn run(prompt: &Machine, text: &str, enough: impl Fn(u32, Cycles) -> bool) -> Re
             (event @ (Event::Line(_) | Event::Stopped), Some((since, before))) => {
                 passes += 1;
                 let cycles = machine.now() - *since;
-                if event == Event::Stopped && !text.contains("'STOPS") && text.lines().count() > 1 {
+                if event == Event::Stopped && !text.contains("'STOPS") {
                     return Err(format!("{:?}", machine.status()));
                 }
                 if event == Event::Stopped || enough(passes, cycles) {
@@ -53,6 +55,21 @@ fn run(prompt: &Machine, text: &str, enough: impl Fn(u32, Cycles) -> bool) -> Re
             _ => {}
         }
     }
+}
+
+/// The same, but what runs only once is averaged over the places in a frame at which it may start.
+fn run_in_every_phase(
+    prompt: &Machine,
+    text: &str,
+    enough: impl Fn(u32, Cycles) -> bool,
+) -> Result<Run, String> {
+    let mut mean = run(prompt, text, &enough)?;
+    if text.contains("'STOPS") {
+        let delayed = |turns| text.replace("\n3 ", &format!("\n3 FOR Z0=0 TO {turns}:NEXT:"));
+        let runs = (0..PHASES).map(|turns| Ok(run(prompt, &delayed(turns), &enough)?.cycles));
+        mean.cycles = runs.sum::<Result<f64, String>>()? / f64::from(PHASES);
+    }
+    Ok(mean)
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -75,7 +92,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let (mut observations, mut labels) = (Vec::new(), Vec::new());
     for (label, text) in samples::programs(name) {
-        let both = run(&stock, &text, long)
+        let both = run_in_every_phase(&stock, &text, long)
             .and_then(|real| Ok((run(&counting, &text, |passes, _| passes == real.passes)?, real)));
         match both {
             Ok((ours, real)) => {

@@ -3,7 +3,7 @@
 //! A row that starts with a digit is a line of every program. Any other row is the body of a loop
 //! at line 100, with further numbered lines after each ` || `. `{a;b}` stands for one of its
 //! choices, `{3-9}` for a whole number, `{n}` for any number and `{s}` for a string. A body with
-//! `'STOPS` in it runs once, to the prompt. So does a row after `= `, which is a whole program.
+//! `'STOPS` in it runs once, to the prompt.
 
 /// Programs made from each pattern.
 const VARIANTS: usize = 6;
@@ -67,10 +67,6 @@ pub fn programs(machine: &str) -> Vec<(String, String)> {
         rows.partition(|row| row.starts_with(|first: char| first.is_ascii_digit()));
     let mut random = Random(0);
     let mut program = |body: &str| {
-        if let Some(alone) = body.strip_prefix("= ") {
-            let body = random.expand(alone);
-            return (format!("= {body}"), format!("100 {body}\n"));
-        }
         // Lines and variables that searches must pass.
         let lines = (10..10 + random.below(40)).chain(910..910 + random.below(40));
         let mut text: String = lines.map(|number| format!("{number} REM\n")).collect();

@@ -327,7 +327,9 @@ costs! {
     RadixShown,
     /// A significant bit of its argument.
     RadixBit,
-    /// A byte of a line that LIST shows.
+    /// A line that LIST shows.
+    ListLine,
+    /// A byte of it.
     ListByte,
     /// A line number that the MSX shows in LIST or after TRON.
     LineShown,
@@ -447,7 +449,9 @@ costs! {
     SpriteSize,
     /// A byte of a sprite's pattern that is written.
     SpriteByte,
-    /// One that is read.
+    /// Reading a pattern.
+    SpriteRead,
+    /// A byte of it.
     SpriteByteRead,
     /// The colour or pattern in PUT SPRITE.
     SpriteOption,

@@ -115,6 +115,7 @@ fn list(vm: &mut Vm) -> Result<Flow> {
                 .copy_from_slice(&ram.array::<2>(pointer.wrapping_add(3)));
         }
     }
+    vm.charge(Cost::ListLine, 1);
     vm.charge(Cost::ListByte, tokens.len() as u32);
     vm.charge(Cost::ListWord, words);
     vm.charge_line_number(line.number);

@@ -85,7 +85,8 @@ impl Vm<'_> {
     pub(super) fn charge_float(&mut self, integer: Number) {
         let magnitude = integer.to_whole().unsigned_abs() as u16;
         if magnitude != 0 {
-            let zeros = [10, 100, 1000, 10_000].iter().take_while(|&&ten| magnitude % ten == 0);
+            let zeros =
+                [10, 100, 1000, 10_000].iter().take_while(|&&ten| magnitude.is_multiple_of(ten));
             self.charge_all([
                 (Cost::ToFloat, 1),
                 (Cost::ToFloatBit, bits(magnitude)),
@@ -103,11 +104,20 @@ impl Vm<'_> {
         }
     }
 
+    /// Charges for starting again in floats, as a result is too large for an integer.
+    #[cold]
+    fn charge_overflow(&mut self, cost: Cost, operands: [Number; 2]) {
+        self.charge(cost, 1);
+        operands.into_iter().for_each(|operand| self.charge_float(operand));
+    }
+
     /// Charges for a sum or difference, and gives it back.
     #[inline(always)]
     pub(super) fn summed(&mut self, left: Number, right: Number, sum: Number) -> Number {
         if left.kind() == Kind::Integer {
-            self.charge(Cost::AddOver, (sum.kind() != Kind::Integer).into());
+            if sum.kind() != Kind::Integer {
+                self.charge_overflow(Cost::AddOver, [left, right]);
+            }
         } else if !left.is_zero() && !right.is_zero() {
             let (left, right) = (exponent(left), exponent(right));
             let all = if self.is_msx() { 1 } else { 7 };
@@ -135,8 +145,7 @@ impl Vm<'_> {
             if i16::try_from(left.to_whole() * right.to_whole()).is_ok() {
                 return;
             }
-            self.charge(Cost::MultiplyOver, 1);
-            [left, right].into_iter().for_each(|factor| self.charge_float(factor));
+            self.charge_overflow(Cost::MultiplyOver, [left, right]);
         }
         if !left.is_zero() && !right.is_zero() {
             // The MSX takes the operands in the other order unless one is a double.
@@ -180,7 +189,10 @@ impl Vm<'_> {
                 square = square.mul(square)?;
             }
             if power.unsigned_abs() >> bit & 1 != 0 {
-                self.charge_product(product, square);
+                // The square is the multiplier, whatever the types.
+                let integers = square.kind() == Kind::Integer && product.kind() == Kind::Integer;
+                let (left, right) = if integers { (square, product) } else { (product, square) };
+                self.charge_product(left, right);
                 product = product.mul(square)?;
             }
         }

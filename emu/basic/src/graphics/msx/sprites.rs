@@ -34,6 +34,7 @@ fn need_sprites(vm: &mut Vm) -> Result {
 
 pub(super) fn pattern(vm: &mut Vm) -> Result<Flow> {
     let (address, len) = pattern_bytes(vm)?;
+    vm.charge(Cost::SpriteRead, 1);
     vm.charge(Cost::SpriteByteRead, len as u32);
     let bytes = read::<32>(vm, address);
     vm.give_text(&bytes[..len])
