@@ -54,7 +54,8 @@ pub enum Fault {
     },
     /// The program called a part of the stock ROM that the built-in firmware lacks.
     #[error(
-        "the program called ${0:04X}, which the built-in firmware lacks: use a stock ROM with --rom"
+        "the program called ${0:04X}, which the built-in firmware lacks: use a stock ROM with --rom{later}",
+        later = crate::msx::remark_on_call(*.0)
     )]
     Lacking(u16),
 }

@@ -23,6 +23,8 @@ mod vdp;
 use retick_basic::Dialect;
 use retick_cpu::Cycles;
 
+pub(crate) use msx2::remark_on_call;
+
 use crate::board::PowerOn;
 use crate::{LoadError, Model, Region, Setup, Timing};
 

@@ -1,6 +1,17 @@
-//! Tells a BASIC program that needs an MSX2.
+//! Tells a program that needs an MSX2.
 
 use retick_basic::{Dialect, Listing};
+
+/// What to add to the news that a program has called this address, which the kernel lacks.
+pub(crate) fn remark_on_call(address: u16) -> &'static str {
+    // From SUBROM to the turbo R's PCMREC.
+    let later = (0x015C..=0x0189).contains(&address);
+    if later {
+        ". But only an MSX2 or later has that entry, and retick emulates the MSX1"
+    } else {
+        ""
+    }
+}
 
 /// A statement that only an MSX2 has.
 pub(super) struct Sign {

@@ -156,6 +156,13 @@ fn an_msx2_statement_that_may_not_be_reached_gets_a_warning() {
 }
 
 #[test]
+fn a_call_of_an_msx2_entry_says_so() {
+    let faults = run(&mut start(&built_in(), "a.bas", "1 DEF USR=&H15F:A=USR(0)"), 60);
+    assert!(faults[0].to_string().contains("only an MSX2"), "{faults:?}");
+    assert!(!Fault::Lacking(0x0200).to_string().contains("MSX2"));
+}
+
+#[test]
 fn machine_code_reads_on_from_where_basic_left_the_tape() {
     // call TAPION: call TAPIN: ld ($D000), a: jp TAPIOF
     let reader = [0xCD, 0xE1, 0, 0xCD, 0xE4, 0, 0x32, 0, 0xD0, 0xC3, 0xE7, 0];
