@@ -10,6 +10,12 @@ pub enum Dialect {
 }
 
 impl Dialect {
+    /// Whether the interpreter passes over this character as a space.
+    #[inline]
+    pub(crate) fn is_blank(self, code: u8) -> bool {
+        code == b' ' || matches!(code, b'\t' | b'\n') && self == Self::Msx
+    }
+
     /// Two bytes as a word, in the CPU's order.
     #[inline]
     pub(crate) fn word(self, bytes: [u8; 2]) -> u16 {

@@ -48,6 +48,16 @@ fn basic_runs_from_a_saved_file_a_tape_or_a_cartridge() {
 }
 
 #[test]
+fn a_tab_is_a_space_in_a_saved_line_and_in_data() {
+    // 10 READ A,B$:PRINT A;B$ and 20 DATA 42,X, with tabs.
+    let lines =
+        b"\xFF\x15\x80\x0A\0\t\x87A,\tB$:\t\x91A;B$\t\0\x24\x80\x14\0\t\x84\t4\t2\t,\tX\0\0\0";
+    for setup in with_basic() {
+        assert!(shows(&finish(&setup, "tabs.bas", lines), "42 X"));
+    }
+}
+
+#[test]
 fn a_binary_starts_at_its_entry() {
     let japanese = retick_testkit::stock_rom("msx-jp").map(with_rom);
     for setup in with_basic().chain(japanese) {

@@ -88,7 +88,11 @@ impl<'a> Compiler<'a> {
 
     /// The rest of the line, from its next byte that is not a space.
     pub fn ahead(&mut self) -> &'a [u8] {
-        let spaces = self.rest().iter().take_while(|&&byte| byte == b' ' && !self.stuck).count();
+        let spaces = self
+            .rest()
+            .iter()
+            .take_while(|&&byte| self.dialect.is_blank(byte) && !self.stuck)
+            .count();
         self.charge(Cost::Space, spaces as u32);
         self.at += spaces;
         self.rest()

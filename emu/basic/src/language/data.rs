@@ -2,6 +2,7 @@
 
 use super::variables::each;
 use super::{Compile, strings};
+use crate::Dialect;
 use crate::compile::Compiler;
 use crate::cost::Cost;
 use crate::error::{Error, Result};
@@ -93,7 +94,12 @@ fn find_data(vm: &mut Vm, from: u16) -> Result<u16> {
                 _ => bytes += place.len() as u32,
             }
             // The Dragon misses a DATA that has a space before it.
-            (len, first) = (place.end, first && piece == Piece::Character(b' ') && msx);
+            (len, first) = (
+                place.end,
+                first
+                    && msx
+                    && matches!(piece, Piece::Character(code) if Dialect::Msx.is_blank(code)),
+            );
         }
         vm.charge(Cost::DataStatement, 1);
         vm.charge(Cost::DataSearch, bytes);
@@ -112,7 +118,10 @@ pub(super) fn item(
 ) -> Result<(Value, Option<u16>)> {
     let line = vm.ram().slice(address, 320).split(|&code| code == 0).next();
     let line = line.unwrap_or_default().to_vec();
-    let spaces = |from: usize| from + line[from..].iter().take_while(|&&code| code == b' ').count();
+    let dialect = vm.dialect;
+    let spaces = |from: usize| {
+        from + line[from..].iter().take_while(|&&code| dialect.is_blank(code)).count()
+    };
     let start = spaces(0);
     vm.charge(Cost::ReadItem, 1);
     let (value, end) = if place.of == Type::Text {

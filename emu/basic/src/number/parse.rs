@@ -10,13 +10,14 @@ struct Scanner<'a> {
     text: &'a [u8],
     /// Just past the last character taken.
     end: usize,
+    dialect: Dialect,
 }
 
 impl Scanner<'_> {
     /// Takes the next character if `read` makes something of it.
     #[inline]
     fn take<T>(&mut self, read: impl FnOnce(u8) -> Option<T>) -> Option<T> {
-        let spaces = self.text[self.end..].iter().position(|&c| c != b' ')?;
+        let spaces = self.text[self.end..].iter().position(|&c| !self.dialect.is_blank(c))?;
         let value = read(self.text[self.end + spaces])?;
         self.end += spaces + 1;
         Some(value)
@@ -153,7 +154,7 @@ impl Number {
     /// those after it are not taken. Text that starts with no number is zero.
     #[inline]
     pub fn parse(dialect: Dialect, text: &[u8]) -> Result<(Self, usize)> {
-        let mut scanner = Scanner { text, end: 0 };
+        let mut scanner = Scanner { dialect, text, end: 0 };
         let value = match scanner.one_of(b"&+-") {
             Some(b'&') => scanner.radix(dialect)?,
             sign if dialect == Dialect::Msx => scanner.decimal(sign == Some(b'-'))?,
