@@ -95,7 +95,10 @@ fn main() -> Result<(), Box<dyn Error>> {
         let both = run_in_every_phase(&stock, &text, long)
             .and_then(|real| Ok((run(&counting, &text, |passes, _| passes == real.passes)?, real)));
         match both {
-            Ok((ours, real)) => {
+            Ok((ours, mut real)) => {
+                if text.contains("'STOPS") {
+                    real.cycles -= prompt_cycles(name) / 2.0;
+                }
                 let counts = ours.work.iter().map(|row| row.count as f64 * stretch / real.cycles);
                 observations.push((counts.collect(), 1.0 - ours.cycles / real.cycles));
                 labels.push(label);
@@ -123,6 +126,12 @@ fn main() -> Result<(), Box<dyn Error>> {
     let median = errors[errors.len() / 2].0.abs();
     println!("{} samples, {within} within 10%, median error {median:.1}%", errors.len());
     Ok(())
+}
+
+/// The cycles in which a stock ROM prints its prompt. A run may be timed to the start or to the end
+/// of that, so the table is fitted to the middle.
+fn prompt_cycles(machine: &str) -> f64 {
+    if machine == "msx" { 7480.0 } else { 1730.0 }
 }
 
 /// The start of a ROM's SHA-256.

@@ -115,6 +115,8 @@ costs! {
     ArrayMoved,
     /// A byte moved down by ERASE.
     ArrayErased,
+    /// A byte of either variable of SWAP.
+    SwapByte,
     /// A byte of a new array.
     ArrayByte,
     /// Finding an array's element.
@@ -123,6 +125,8 @@ costs! {
     Subscript,
     /// A one bit of a subscript.
     SubscriptBit,
+    /// A second or later one that is not 0, or comes before one that is not.
+    SubscriptProduct,
     /// An array passed in the search for one.
     ArrayPassed,
     /// A letter or range of them in DEFINT and its kin.

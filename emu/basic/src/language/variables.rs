@@ -96,6 +96,7 @@ fn swap(vm: &mut Vm) -> Result<Flow> {
     }
     existed?;
     let (size, held) = (one.of.size(vm.dialect), vm.ram().array::<8>(one.address));
+    vm.charge(Cost::SwapByte, size.into());
     vm.copy(other.address, one.address, size);
     vm.poke_all(other.address, &held[..size.into()]);
     Ok(Flow::Done)

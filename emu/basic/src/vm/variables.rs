@@ -164,7 +164,10 @@ impl Vm<'_> {
             Some(array) => array,
             None => self.dimension(key, &vec![DEFAULT_BOUND; subscripts.len()])?,
         };
-        self.charge(Cost::SubscriptBit, subscripts.iter().map(|at| at.count_ones()).sum());
+        self.charge_all([
+            (Cost::SubscriptBit, subscripts.iter().map(|at| at.count_ones()).sum()),
+            (Cost::SubscriptProduct, subscripts.iter().rposition(|&at| at != 0).unwrap_or(0) as u32),
+        ]);
         let address = self.ram().element(array, subscripts).ok_or(Error::BadSubscript)?;
         Ok(Place { address, of: key.of })
     }
