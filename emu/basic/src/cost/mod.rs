@@ -67,11 +67,9 @@ costs! {
     Literal,
     /// An MSX literal that is a float.
     LiteralFloat,
-    /// A decimal number in text.
-    Numeral,
-    /// The same, further, if it is an MSX float.
+    /// A decimal number in text that is an MSX float.
     NumeralFloat,
-    /// A digit of it other than 0.
+    /// A digit other than 0 of any decimal number in text.
     Digit,
     /// A 0.
     DigitZero,
@@ -345,6 +343,8 @@ costs! {
     RenumberJump,
     /// A reserved word in it.
     ListWord,
+    /// A word passed in the search for its name, or on the MSX a letter of the alphabet.
+    ListWordPassed,
     /// A field of PRINT USING.
     UsingField,
     /// The same, further, for a number other than zero.

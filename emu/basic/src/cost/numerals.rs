@@ -24,7 +24,6 @@ pub(crate) fn numeral(text: &[u8], number: Number) -> Vec<(Cost, u32)> {
         ((-scale).max(0) as u32).min(39 + digits(mantissa))
     };
     vec![
-        (Cost::Numeral, 1),
         (Cost::NumeralFloat, matches!(number.kind(), Kind::Single | Kind::Double).into()),
         (Cost::Digit, digits(mantissa) - zeros),
         (Cost::DigitZero, zeros),

@@ -89,6 +89,7 @@ fn list(vm: &mut Vm) -> Result<Flow> {
         vm.refuse(Moment::Listing)?;
         let first = *range_argument(vm).start();
         vm.state.cursor = vm.code.lines.partition_point(|line| line.number < first) as u16;
+        vm.charge(Cost::LinePassed, vm.state.cursor.into());
     }
     if vm.phase().is_multiple_of(2) {
         vm.poll_keys();
@@ -103,9 +104,17 @@ fn list(vm: &mut Vm) -> Result<Flow> {
     let (dialect, ram) = (vm.dialect, vm.ram());
     let text = ram.from(line.address.wrapping_add(4));
     let mut tokens = text[..dialect.line_len(text)].to_vec();
-    let (mut words, mut numbers) = (0, Vec::new());
+    let (mut words, mut passed, mut numbers) = (0, 0, Vec::new());
     for (piece, place) in dialect.pieces(text) {
-        words += u32::from(matches!(piece, Piece::Keyword(_)));
+        if let Piece::Keyword(word) = piece {
+            let letter = word.as_bytes()[0].wrapping_sub(b'A').min(26);
+            words += 1;
+            passed += u32::from(if dialect == Dialect::Msx {
+                letter
+            } else {
+                text[place.end - 1] & 0x7F
+            });
+        }
         if let Piece::Constant(_) = piece {
             numbers.push(constant(&text[place.clone()]));
         }
@@ -115,9 +124,12 @@ fn list(vm: &mut Vm) -> Result<Flow> {
                 .copy_from_slice(&ram.array::<2>(pointer.wrapping_add(3)));
         }
     }
-    vm.charge(Cost::ListLine, 1);
-    vm.charge(Cost::ListByte, tokens.len() as u32);
-    vm.charge(Cost::ListWord, words);
+    vm.charge_all([
+        (Cost::ListLine, 1),
+        (Cost::ListByte, tokens.len() as u32),
+        (Cost::ListWord, words),
+        (Cost::ListWordPassed, passed),
+    ]);
     vm.charge_line_number(line.number);
     numbers.into_iter().for_each(|number| vm.charge_format(number));
     if !vm.is_msx() {

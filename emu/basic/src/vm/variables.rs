@@ -166,7 +166,10 @@ impl Vm<'_> {
         };
         self.charge_all([
             (Cost::SubscriptBit, subscripts.iter().map(|at| at.count_ones()).sum()),
-            (Cost::SubscriptProduct, subscripts.iter().rposition(|&at| at != 0).unwrap_or(0) as u32),
+            (
+                Cost::SubscriptProduct,
+                subscripts.iter().rposition(|&at| at != 0).unwrap_or(0) as u32,
+            ),
         ]);
         let address = self.ram().element(array, subscripts).ok_or(Error::BadSubscript)?;
         Ok(Place { address, of: key.of })
