@@ -1,8 +1,9 @@
-//! Shows each rounded step of an elementary function to whoever counts its cost.
+//! What the cost model sees of numbers: each rounded step of an elementary function, and the parts
+//! of a number that its time follows.
 
 use super::binary::Binary;
 use super::decimal::Decimal;
-use super::{Number, Result};
+use super::{Kind, Number, Result};
 
 /// Sees the steps of a function. The right factor of a product is the multiplier, whose digits
 /// decide how long it takes.
@@ -51,6 +52,16 @@ macro_rules! metered {
 metered!(Binary, Decimal);
 
 impl Number {
+    /// A float's exponent as it is stored, in digits on the MSX and in bits on the Dragon.
+    #[inline(always)]
+    pub fn stored_exponent(self) -> u8 {
+        (if self.kind == Kind::Binary {
+            self.binary().exponent() + 128
+        } else {
+            Decimal(self.bits).exponent() + 64
+        }) as u8
+    }
+
     /// Its digits as it is printed, and how many of them come before the point.
     pub fn figures(self) -> ([u8; 14], i32) {
         let (digits, exponent) = self.digits(false, |_| 14);

@@ -262,7 +262,11 @@ impl Number {
     /// Whether it is zero, which IF takes as false.
     #[inline(always)]
     pub fn is_zero(self) -> bool {
-        self.sign() == 0
+        match self.kind {
+            Kind::Integer => self.small() == 0,
+            Kind::Binary => self.binary().is_zero(),
+            _ => Decimal(self.bits).is_zero(),
+        }
     }
 
     /// -1, 0 or 1.

@@ -28,12 +28,6 @@ fn whole(number: Number) -> Option<i16> {
     number.to_integer().ok().filter(|_| number.int().compare(number).is_eq())
 }
 
-/// A float's exponent, in digits on the MSX and in bits on the Dragon.
-#[inline(always)]
-fn exponent(number: Number) -> u8 {
-    number.to_bytes()[0] & if number.kind() == Kind::Binary { 0xFF } else { 0x7F }
-}
-
 impl Vm<'_> {
     #[inline(always)]
     pub(super) fn charge_fix(&mut self, number: Number, magnitude: u16) {
@@ -42,7 +36,7 @@ impl Vm<'_> {
             Kind::Binary if magnitude == 0 => return,
             // The Dragon shifts by whole bytes, and then by the bits that are left.
             Kind::Binary => (16 - bits(magnitude)) % 8,
-            _ => exponent(number).saturating_sub(64).into(),
+            _ => number.stored_exponent().saturating_sub(64).into(),
         };
         self.charge_all([(Cost::ToInteger, 1), (Cost::ToIntegerBit, shifts)]);
     }
@@ -52,8 +46,11 @@ impl Vm<'_> {
     pub fn charge_rounding(&mut self, number: Number) {
         if number.kind() != Kind::Integer && !number.is_zero() {
             self.charge(Cost::FunctionFloat, 1);
-            if number.kind() == Kind::Binary && exponent(number) > 128 {
-                self.charge(Cost::FunctionShift, u32::from(exponent(number).wrapping_neg() % 8));
+            if number.kind() == Kind::Binary && number.stored_exponent() > 128 {
+                self.charge(
+                    Cost::FunctionShift,
+                    u32::from(number.stored_exponent().wrapping_neg() % 8),
+                );
             }
         }
     }
@@ -119,10 +116,13 @@ impl Vm<'_> {
                 self.charge_overflow(Cost::AddOver, [left, right]);
             }
         } else if !left.is_zero() && !right.is_zero() {
-            let (left, right) = (exponent(left), exponent(right));
+            let (left, right) = (left.stored_exponent(), right.stored_exponent());
             let all = if self.is_msx() { 1 } else { 7 };
-            let lost =
-                if sum.is_zero() { all } else { left.max(right).saturating_sub(exponent(sum)) };
+            let lost = if sum.is_zero() {
+                all
+            } else {
+                left.max(right).saturating_sub(sum.stored_exponent())
+            };
             let gap = u32::from(left.abs_diff(right));
             // The Dragon shifts by a whole byte in the time of two bits.
             let shifts = if self.is_msx() { gap.min(1) } else { gap % 8 + gap / 8 * 2 };

@@ -188,20 +188,24 @@ impl Vm<'_> {
     pub(super) fn known_number(&mut self, slot: Slot) -> Option<Number> {
         let Found { place, passed } = self.state.found[usize::from(slot)]?;
         let Type::Number(kind) = place.of else { return None };
-        self.charge(Cost::VariablePassed, passed.into());
-        Some(self.load_number(kind, place.address))
+        Some(self.load_number(kind, place.address, passed))
     }
 
+    /// Reads a number, which was found after `passed` other variables.
     #[inline(always)]
-    fn load_number(&mut self, kind: Kind, address: u16) -> Number {
-        self.charge(Cost::LoadFloat, matches!(kind, Kind::Single | Kind::Double).into());
+    fn load_number(&mut self, kind: Kind, address: u16, passed: u16) -> Number {
+        let is_float = matches!(kind, Kind::Single | Kind::Double);
+        self.charge_all([
+            (Cost::VariablePassed, passed.into()),
+            (Cost::LoadFloat, is_float.into()),
+        ]);
         self.ram().number(kind, address)
     }
 
     #[inline(always)]
     pub fn load(&mut self, place: Place) -> Value {
         match place.of {
-            Type::Number(kind) => Value::Number(self.load_number(kind, place.address)),
+            Type::Number(kind) => Value::Number(self.load_number(kind, place.address, 0)),
             Type::Text => {
                 self.charge(Cost::LoadText, 1);
                 Value::Text(Text {
