@@ -6,7 +6,7 @@
 //! `'STOPS` in it runs once, to the prompt.
 
 /// Programs made from each pattern.
-const VARIANTS: usize = 6;
+const VARIANTS: usize = 8;
 
 /// SplitMix64.
 struct Random(u64);
