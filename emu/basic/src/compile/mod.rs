@@ -296,6 +296,12 @@ impl<'a> Compiler<'a> {
         if after == After::Branch && self.sees_line_number() {
             return language::flow::goto(self);
         }
+        let before = self.tokens[..self.at].trim_ascii_end().last();
+        let follows = |word| before == Some(&self.dialect.token(word));
+        self.charge(
+            Cost::Branch,
+            u32::from(after == After::Branch && (follows("THEN") || follows("ELSE"))),
+        );
         if !self.at_end() {
             language::statement(self)?;
         }

@@ -43,6 +43,8 @@ costs! {
     SkipStatement,
     /// A false IF.
     IfFalse,
+    /// A statement after THEN or ELSE, as against a line number or an IF's own GOTO.
+    Branch,
     /// A line number that ON passes.
     OnPassed,
     /// An ON that takes a line.
