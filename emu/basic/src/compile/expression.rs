@@ -2,7 +2,7 @@
 
 use super::op::{Op, Operator, Slot};
 use super::{Compiler, Known, Want};
-use crate::cost::{Cost, numeral};
+use crate::cost::{Cost, numeral, overflowing};
 use crate::error::{Error, Result};
 use crate::language;
 use crate::memory::tables::{Descriptor, Type};
@@ -133,7 +133,10 @@ impl Compiler<'_> {
             }
             [b'.', ..] if self.is_msx() => return Err(Error::Syntax),
             [b'0'..=b'9' | b'.' | b'&', ..] => {
-                let (number, len) = Number::parse(self.dialect, text)?;
+                let (number, len) = Number::parse(self.dialect, text).inspect_err(|_| {
+                    let (cost, count) = overflowing(text);
+                    self.charge(cost, count);
+                })?;
                 numeral(&text[..len], number)
                     .into_iter()
                     .for_each(|(cost, count)| self.charge(cost, count));

@@ -8,7 +8,7 @@ mod numerals;
 
 use std::sync::LazyLock;
 
-pub(crate) use numerals::{formatting, in_field, numeral};
+pub(crate) use numerals::{formatting, in_field, numeral, overflowing};
 
 use crate::Dialect;
 

@@ -4,9 +4,11 @@ use super::Cost;
 use crate::number::{Kind, Number};
 
 /// The work of reading `number` from `text`.
-pub(crate) fn numeral(text: &[u8], number: Number) -> Vec<(Cost, u32)> {
+pub(crate) fn numeral(text: &[u8], number: Number) -> [(Cost, u32); 8] {
     if let [b'&', rest @ ..] = text.trim_ascii_start() {
-        return vec![(Cost::Radix, 1), (Cost::RadixDigit, rest.len() as u32)];
+        let mut work = [(Cost::RadixDigit, 0); 8];
+        work[..2].copy_from_slice(&[(Cost::Radix, 1), (Cost::RadixDigit, rest.len() as u32)]);
+        return work;
     }
     let digits = |part: &[u8]| part.iter().filter(|byte| byte.is_ascii_digit()).count() as u32;
     let mut parts = text.splitn(2, |byte| b"ED".contains(byte));
@@ -23,7 +25,7 @@ pub(crate) fn numeral(text: &[u8], number: Number) -> Vec<(Cost, u32)> {
     } else {
         ((-scale).max(0) as u32).min(39 + digits(mantissa))
     };
-    vec![
+    [
         (Cost::NumeralFloat, matches!(number.kind(), Kind::Single | Kind::Double).into()),
         (Cost::Digit, digits(mantissa) - zeros),
         (Cost::DigitZero, zeros),
@@ -36,6 +38,11 @@ pub(crate) fn numeral(text: &[u8], number: Number) -> Vec<(Cost, u32)> {
         ),
         (Cost::Power10, scale.max(0) as u32),
     ]
+}
+
+/// The work of reading a number from `text` until it overflows, past the 38th power of ten.
+pub(crate) fn overflowing(text: &[u8]) -> (Cost, u32) {
+    (Cost::Power10, if text.trim_ascii_start().starts_with(b"&") { 0 } else { 38 })
 }
 
 /// The work of finding a number's digits.

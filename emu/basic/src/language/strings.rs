@@ -4,7 +4,7 @@ use super::Compile;
 use super::maths::of_one;
 use crate::compile::op::Native;
 use crate::compile::{Compiler, Known, Want};
-use crate::cost::{Cost, in_common, numeral};
+use crate::cost::{Cost, in_common, numeral, overflowing};
 use crate::error::{Error, Result};
 use crate::memory::tables::Type;
 use crate::number::{Number, Printed};
@@ -104,8 +104,9 @@ fn code(vm: &mut Vm) -> Result<Flow> {
 
 /// The number that `text` starts with and its length, charged for.
 pub(crate) fn parse(vm: &mut Vm, text: &[u8]) -> Result<(Number, usize)> {
-    let (number, len) = Number::parse(vm.dialect, text)?;
-    numeral(&text[..len], number).into_iter().for_each(|(cost, count)| vm.charge(cost, count));
+    let (number, len) =
+        Number::parse(vm.dialect, text).inspect_err(|_| vm.charge_all([overflowing(text)]))?;
+    vm.charge_all(numeral(&text[..len], number));
     Ok((number, len))
 }
 
