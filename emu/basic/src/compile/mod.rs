@@ -305,7 +305,22 @@ impl<'a> Compiler<'a> {
         if !self.at_end() {
             language::statement(self)?;
         }
-        if self.at_end() { Ok(()) } else { Err(Error::Syntax) }
+        if self.at_end() { Ok(()) } else { self.stray_text() }
+    }
+
+    /// Text after a whole statement. The MSX's RESUME NEXT goes on from its second byte, and so
+    /// misses a quote or REM that opens it.
+    fn stray_text(&mut self) -> Result<(), Error> {
+        let mut pieces = self.dialect.pieces(self.rest());
+        let opens = matches!(pieces.next(), Some((Piece::Verbatim | Piece::Keyword("REM"), _)));
+        // A false IF must still find its ELSE, with the quotes as they are.
+        if !self.is_msx() || !opens || pieces.any(|(piece, _)| piece == Piece::Keyword("ELSE")) {
+            return Err(Error::Syntax);
+        }
+        self.emit(Op::Fail(Error::Syntax));
+        self.advance(1);
+        self.skip_statement();
+        Ok(())
     }
 
     /// Moves to the colon or the end of line that ends the statement, and counts the bytes passed.

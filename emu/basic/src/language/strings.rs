@@ -138,6 +138,8 @@ fn in_radix(vm: &mut Vm, digits: fn(u16) -> String) -> Result<Flow> {
 
 fn repeat(vm: &mut Vm, code: u8) -> Result<Flow> {
     let count = vm.byte(0)?;
+    // A string that gave the character leaves its room to the result.
+    vm.drop_arguments();
     Ok(Flow::Value(Value::Text(vm.repeated(code, count)?)))
 }
 

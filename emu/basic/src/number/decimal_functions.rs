@@ -160,7 +160,7 @@ impl Decimal {
             _ => return Err(NumberError::Overflow),
         };
         let fraction = m.sub(power, Self::whole(whole))?;
-        let upper = fraction.rank() >= Self::HALF.rank();
+        let upper = fraction.rank() > Self::HALF.rank();
         let fraction = if upper { m.sub(fraction, Self::HALF)? } else { fraction };
         let odd = fraction.odd_polynomial(&EXP_ODD, m)?;
         let even = fraction.even_polynomial(&EXP_EVEN, m)?;

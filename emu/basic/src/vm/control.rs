@@ -127,6 +127,10 @@ impl Vm<'_> {
         let again = sum.compare(open.limit) as i8 != direction || direction == 0 && self.is_msx();
         self.close_frames(depth + usize::from(again));
         self.charge(Cost::NextLast, u32::from(!again));
+        if again && self.is_msx() {
+            // RESUME NEXT may have left the number of a DATA line there.
+            self.set_line(self.state.line);
+        }
         Ok(again.then_some(open.resume))
     }
 
