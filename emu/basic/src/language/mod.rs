@@ -43,6 +43,7 @@ pub(crate) use crate::controls::events::{
 use crate::cost::Item;
 use crate::error::{Error, Result};
 use crate::vm::Vm;
+pub(crate) use print::fit_zones;
 pub(crate) use user_functions::parameter;
 
 /// Compiles the rest of a statement or function, whose first word has been passed.

@@ -184,6 +184,12 @@ fn locate(vm: &mut Vm) -> Result<Flow> {
     Ok(Flow::Done)
 }
 
+/// Notes the last column from which a comma stays on the MSX's row.
+pub(crate) fn fit_zones(vm: &mut Vm) {
+    let columns = vm.peek(msx::LINLEN);
+    vm.poke(msx::CLMLST, columns.wrapping_sub(MSX_ZONE + columns % MSX_ZONE));
+}
+
 fn width(vm: &mut Vm) -> Result<Flow> {
     let columns = if vm.phase() == 0 { vm.byte(0)? } else { vm.register("e") as u8 };
     if vm.phase() == 0 && vm.is_hooked(hooks::WIDT) {
@@ -200,7 +206,7 @@ fn width(vm: &mut Vm) -> Result<Flow> {
     }
     vm.poke(msx::LINLEN, columns);
     vm.poke(saved, columns);
-    vm.poke(msx::CLMLST, columns.wrapping_sub(MSX_ZONE + columns % MSX_ZONE));
+    fit_zones(vm);
     vm.charge(Cost::NewWidth, 1);
     vm.print(&[FORM_FEED]);
     Ok(Flow::Done)

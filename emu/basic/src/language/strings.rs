@@ -213,17 +213,17 @@ fn move_to_string_space(vm: &mut Vm) -> Result<Flow> {
 fn overwrite(vm: &mut Vm) -> Result<Flow> {
     let target = vm.load(vm.place(0)?).text()?;
     let (skip, count) = (position(vm, 1)?, vm.optional(2, Vm::byte)?);
+    let source = vm.argument(3).text()?.at;
     let room = target.at.len.saturating_sub(skip);
     if room == 0 && !(vm.is_msx() && count == Some(0)) {
         return Err(Error::IllegalFunctionCall);
     }
     let room = room.min(count.unwrap_or(u8::MAX));
-    // One at a time, so that a string copied onto itself repeats its start.
-    let source = vm.argument(3).text()?.at;
     // The Dragon takes a count of 0 for 256, and overwrites whatever follows the string.
     let runaway = room == 0 && source.len > 0 && !vm.is_msx();
     let len = if runaway { 256 } else { u16::from(source.len.min(room)) };
     vm.charge(Cost::TextByte, len.into());
+    // One at a time, so that a string copied onto itself repeats its start.
     for index in 0..len {
         let code = vm.peek(source.address.wrapping_add(index));
         vm.poke(target.at.address.wrapping_add(u16::from(skip) + index), code);

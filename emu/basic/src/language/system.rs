@@ -273,7 +273,10 @@ fn usr(vm: &mut Vm) -> Result<Flow> {
         if !vm.is_msx() && vm.text_pointer() != vm.past_spaces(end) {
             return Err(vm.lacking("a way for USR to move the text pointer"));
         }
-        return Ok(vm.take_result(1));
+        return match vm.take_result(1) {
+            Flow::Value(Value::Text(_)) if !vm.is_msx() => Err(Error::TypeMismatch),
+            result => Ok(result),
+        };
     }
     let routine = vm.peek_word(vm.constant(0) as u16);
     if vm.is_msx() {
@@ -288,7 +291,6 @@ fn usr(vm: &mut Vm) -> Result<Flow> {
         let (kind, pointer) =
             if vm.is_text(1) { (0xFF, dragon::DESCRIPTOR) } else { (0, dragon::ACCUMULATOR) };
         vm.put_value(vm.argument(1), dragon::DESCRIPTOR)?;
-        vm.poke(dragon::VALUE_TYPE, 0);
         vm.show_text(end);
         vm.call_program(routine, &[("a", kind), ("x", pointer)]);
     }

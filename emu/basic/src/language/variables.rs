@@ -144,6 +144,12 @@ fn clear(vm: &mut Vm) -> Result<Flow> {
         _ => lay_out_strings(vm, top.map(|top| top.wrapping_sub(1)), strings)?,
     }
     vm.clear();
+    if top.is_some() && vm.is_msx() {
+        // Until the next garbage collection, string space reaches one byte higher.
+        let at = vm.workspace();
+        let top = vm.peek_word(at.top);
+        vm.poke_word(at.strings, top + 1);
+    }
     Ok(Flow::Done)
 }
 

@@ -27,6 +27,10 @@ impl Vm<'_> {
     }
 
     pub fn print_new_line(&mut self) {
+        // The kernel keeps the column only on a text screen.
+        if self.is_msx() && self.state.channel.is_none() && self.peek(msx::SCRMOD) >= 2 {
+            self.poke(msx::TTYPOS, 0);
+        }
         self.print(if self.is_msx() { b"\r\n" } else { b"\r" });
     }
 

@@ -179,6 +179,11 @@ impl Vm<'_> {
             free = free.saturating_sub(text.len.into()).max(bottom);
             self.charge(Cost::CollectByte, text.len.into());
             self.copy(text.address, free + 1, text.len.into());
+            if text.address == free + 2 && self.is_msx() {
+                // The stock ROM copies from the end, which smears a string that moves down.
+                let last = self.peek(free + u16::from(text.len));
+                self.poke_all(free + 1, &[last; 255][..text.len.into()]);
+            }
             for &(_, holder) in sharers {
                 match holder {
                     Holder::Variable(at) => {

@@ -18,10 +18,9 @@ const PAGE: u16 = 0x600;
 const PIA1_B: u16 = 0xFF22;
 const SAM: u16 = 0xFFC0;
 
-/// RUN puts the colours and the pen back as they are at first.
+/// RUN puts the pen back as it is at first, and keeps the colours.
 pub(crate) fn started(vm: &mut Vm) {
     if !vm.is_msx() {
-        vm.poke_all(work::FOREGROUND, &[3, 0]);
         vm.poke_all(work::DRAW_ANGLE, &[0, 0]);
         store(vm, work::POSITION, Point::new(128, 96));
     }

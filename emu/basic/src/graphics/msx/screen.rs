@@ -7,6 +7,7 @@ use crate::compile::op::Native;
 use crate::cost::Cost;
 use crate::error::{Error, Result};
 use crate::graphics::up_to;
+use crate::language;
 use crate::number::Number;
 use crate::vm::{Flow, Vm};
 
@@ -57,11 +58,15 @@ pub(super) fn screen(c: &mut Compiler) -> Result {
 }
 
 fn set_mode(vm: &mut Vm) -> Result<Flow> {
+    if vm.phase() > 0 {
+        language::fit_zones(vm);
+        return Ok(Flow::Done);
+    }
     let mode = up_to(vm, 0, 3)?;
     let costs = [Cost::Screen0, Cost::Screen1, Cost::Screen2, Cost::Screen3];
     vm.charge(costs[usize::from(mode)], 1);
     vm.call_guest(CHGMOD, &[("a", mode.into())]);
-    Ok(Flow::Done)
+    Ok(Flow::Again)
 }
 
 fn set_sprite_size(vm: &mut Vm) -> Result<Flow> {
