@@ -2,6 +2,7 @@
 
 use super::{Vm, entry};
 use crate::cost::Cost;
+use crate::error::{Error, Result};
 use crate::language::files::Device;
 use crate::memory::{dragon, msx};
 
@@ -52,6 +53,16 @@ impl Vm<'_> {
     /// The same for the screen, whatever the channel.
     pub fn screen_column(&mut self) -> u8 {
         if self.is_msx() { self.peek(msx::TTYPOS) } else { self.peek(dragon::CURSOR + 1) % 32 }
+    }
+
+    /// Drops what waits for GRP: if there is no graphics screen to take it.
+    pub(super) fn check_output(&mut self) -> Result {
+        let waits = self.state.output_is_graphic && !self.state.output.is_empty();
+        if waits && self.peek(msx::SCRMOD) < 2 {
+            self.state.output.clear();
+            return Err(Error::IllegalFunctionCall);
+        }
+        Ok(())
     }
 
     /// Hands the kernel the next characters that wait.

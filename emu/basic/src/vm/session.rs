@@ -76,6 +76,9 @@ impl Vm<'_> {
             }
         }
         if self.state.has_errands() && !self.state.called {
+            if let Err(error) = self.check_output() {
+                return self.conclude(Err(error));
+            }
             if self.state.notices.is_empty() { self.flush() } else { self.deliver_notice() }
         }
         match Cycles(self.deaf) {

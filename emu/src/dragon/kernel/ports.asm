@@ -13,11 +13,9 @@ Select2 sta ,u++
         rts
 
 ; Measures the four axes, from 0 to 63, into JOYSTICKS. Changes A, B, X and U.
+; The sound stays on if it is, and the trials are then heard.
         align $BD52,TRAP
 ReadJoysticks
-        lda VDGMODE+1           ; the trials are not to be heard
-        anda #$F7
-        sta VDGMODE+1
         ldx #JOYSTICKS+4
 Joy1    leax -1,x
         tfr x,d
