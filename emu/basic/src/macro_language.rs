@@ -3,7 +3,8 @@
 //! A command is a letter, in either case on the MSX, and perhaps a number: digits, or `=NAME;` for
 //! a variable's value. `XNAME$;` takes commands from another string and then comes back. Spaces
 //! count for nothing, except that the Dragon allows none at the end. A semicolon may end a number
-//! on the MSX, and any command on the Dragon. Whatever is malformed is an illegal function call.
+//! on the MSX. On the Dragon it, or an apostrophe, may end any command. Whatever is malformed is an
+//! illegal function call.
 
 use crate::cost::Cost;
 use crate::error::{Error, Result};
@@ -33,7 +34,7 @@ impl Macro {
     pub fn command(&mut self, vm: &mut Vm) -> Result<Option<u8>> {
         loop {
             match self.next(vm) {
-                Some(b';') if !vm.is_msx() => {}
+                Some(b';' | b'\'') if !vm.is_msx() => {}
                 Some(b'X') => {
                     let called = self.variable(vm)?.text()?;
                     self.callers.push(std::mem::replace(&mut self.rest, called));

@@ -194,6 +194,7 @@ fn renumber(vm: &mut Vm) -> Result<Flow> {
         numbers.insert(line.number, if moves { next as u16 } else { line.number });
         next += if moves { step.into() } else { 0 };
     }
+    let mut warnings = Vec::new();
     for line in &mut listing.lines {
         let shown = if vm.is_msx() { line.number } else { numbers[&line.number] };
         vm.charge(Cost::RenumberLine, 1);
@@ -202,16 +203,18 @@ fn renumber(vm: &mut Vm) -> Result<Flow> {
             vm.charge(Cost::RenumberJump, 1);
             if !numbers.contains_key(&old) && old != 0 {
                 let words = if vm.is_msx() { ["Undefined line", "in"] } else { ["UL", "IN"] };
-                vm.print(format!("{} {old} {} {}", words[0], words[1], shown).as_bytes());
-                vm.print_new_line();
+                warnings.push(format!("{} {old} {} {}", words[0], words[1], shown));
             }
             numbers.get(&old).copied().unwrap_or(old)
         });
         line.number = numbers[&line.number];
     }
     if !vm.is_msx() {
+        warnings.iter().for_each(|warning| vm.print(format!("{warning}\r").as_bytes()));
         return replace(vm, &listing);
     }
+    // The prompt ends the last line.
+    vm.print(warnings.join("\r\n").as_bytes());
     // The MSX's lines keep their lengths, and so its variables stay.
     let start = vm.peek_word(vm.workspace().program);
     vm.poke_all(start, &vm.dialect.image(&listing, start));

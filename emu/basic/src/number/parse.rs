@@ -54,10 +54,10 @@ impl Scanner<'_> {
             None if msx => return Err(NumberError::Syntax),
             _ => 8,
         };
-        // The Dragon takes 8 for an octal digit, and the MSX stops at a space.
+        // The Dragon takes 8 for an octal digit, and the MSX stops at white space.
         let allowed = if radix == 8 && !msx { 9 } else { radix };
         let mut value = 0;
-        while !(msx && self.text.get(self.end) == Some(&b' '))
+        while !(msx && matches!(self.text.get(self.end), Some(b' ' | b'\t' | b'\n')))
             && let Some(digit) =
                 self.take(|c| char::from(c).to_digit(allowed).filter(|_| msx || c < b'a'))
         {

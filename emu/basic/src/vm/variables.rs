@@ -265,14 +265,14 @@ impl Vm<'_> {
     /// The value of the variable or element that `text` starts with, and the length of its name.
     /// The commands of DRAW and PLAY name them so. A subscript is a number or a variable.
     pub fn named(&mut self, text: &[u8]) -> Result<(Value, usize)> {
-        let upper = text.to_ascii_uppercase();
-        let (key, mut len) = self.named_key(&upper)?;
-        if upper.get(len) != Some(&b'(') {
+        let text = if self.is_msx() { text.to_ascii_uppercase() } else { text.to_vec() };
+        let (key, mut len) = self.named_key(&text)?;
+        if text.get(len) != Some(&b'(') {
             return Ok((self.scalar(key), len));
         }
         let mut subscripts = Vec::new();
-        while matches!(upper.get(len), Some(b'(' | b',')) && subscripts.len() < MAX_RANK {
-            let rest = &upper[len + 1..];
+        while matches!(text.get(len), Some(b'(' | b',')) && subscripts.len() < MAX_RANK {
+            let rest = &text[len + 1..];
             let (value, used) = match self.named_key(rest) {
                 Ok((key, used)) => (self.scalar(key), used),
                 Err(_) => {
@@ -282,7 +282,7 @@ impl Vm<'_> {
             subscripts.push(self.subscript(value)?);
             len += 1 + used;
         }
-        if upper.get(len) != Some(&b')') {
+        if text.get(len) != Some(&b')') {
             return Err(Error::Syntax);
         }
         let place = self.element(key, &subscripts)?;
@@ -290,7 +290,7 @@ impl Vm<'_> {
     }
 
     fn named_key(&mut self, text: &[u8]) -> Result<(Key, usize)> {
-        let spaces = text.len() - text.trim_ascii_start().len();
+        let spaces = text.iter().take_while(|&&character| character == b' ').count();
         let (name, len) =
             Name::parse(self.dialect, &text[spaces..]).ok_or(Error::IllegalFunctionCall)?;
         Ok((self.ram().key(name), spaces + len))
