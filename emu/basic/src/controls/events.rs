@@ -108,7 +108,7 @@ fn handlers(c: &mut Compiler, first: Trap, count: u8) -> Result {
             vm.poke_word(Trap(vm.constant(0) as u8).address() + 1, handler);
             Ok(Flow::Done)
         })?;
-        if !c.eat(",") {
+        if trap + 1 == first.0 + count || !c.eat(",") {
             break;
         }
     }

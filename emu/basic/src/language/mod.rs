@@ -146,7 +146,8 @@ fn dispatch(
 ) -> Result {
     match areas.iter().find_map(|lookup| lookup(c, word)) {
         Some(compile) => compile(c),
-        None if known && word != "DEF" => extensions::lacking(c, word, token),
+        // These two are whole: what no area takes of them is a slip, not a lack.
+        None if known && !matches!(word, "DEF" | "SPRITE") => extensions::lacking(c, word, token),
         None => Err(Error::Syntax),
     }
 }

@@ -128,6 +128,9 @@ pub(super) fn copy_page(c: &mut Compiler) -> Result {
 /// PCLEAR moves the program to just past the pages, and clears the variables.
 pub(super) fn reserve_pages(c: &mut Compiler) -> Result {
     c.expression()?;
+    if !c.at_end() {
+        return Err(Error::Syntax);
+    }
     c.constant(c.address());
     c.call(|vm| {
         let pages = Some(up_to(vm, 0, 8)?).filter(|&pages| pages > 0);

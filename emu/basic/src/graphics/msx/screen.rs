@@ -95,8 +95,16 @@ pub(super) fn colour(c: &mut Compiler) -> Result {
     } else {
         c.expression()?
     }
-    for _ in ["background", "border"] {
-        if c.eat(",") { c.optional()? } else { c.missing() }
+    if c.eat(",") {
+        c.optional()?
+    } else {
+        c.missing()
+    }
+    // A second comma must have the border after it.
+    if c.eat(",") {
+        c.expression()?
+    } else {
+        c.missing()
     }
     c.call(|vm| {
         let mut colours: [u8; 3] = vm.ram().array(work::FORCLR);
