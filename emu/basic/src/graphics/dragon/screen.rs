@@ -110,13 +110,15 @@ pub(super) fn clear(vm: &mut Vm) -> Result<Flow> {
     Ok(Flow::Done)
 }
 
-/// Like the stock ROM, it takes any page but 0, reserved or not.
+/// Like the stock ROM, it takes a page whether reserved or not: its limit is the high byte of the
+/// program's address, not divided by the size of a page.
 pub(super) fn copy_page(c: &mut Compiler) -> Result {
     c.expression()?;
     c.expect("TO")?;
     c.expression()?;
     c.call(|vm| {
-        let mut address = |index| vm.byte(index).and_then(|page| page_address(vm, page));
+        let last = vm.peek(vm.workspace().program);
+        let mut address = |index| up_to(vm, index, last).and_then(|page| page_address(vm, page));
         let (from, to) = (address(0)?, address(1)?);
         let memory = vm.memory();
         (0..PAGE)
