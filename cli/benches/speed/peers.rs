@@ -11,8 +11,8 @@ use crate::measure::Bench;
 
 /// The emulated seconds of retick's runs and openMSX's.
 const SECONDS: f64 = 1800.0;
-/// MAME is slow enough to be measured in fewer.
-const MAME_SECONDS: f64 = 200.0;
+/// MAME is slow enough to be measured in fewer, but they must outweigh the noise in its loading.
+const MAME_SECONDS: f64 = 750.0;
 /// Emulated seconds in which a peer has booted and had the listing typed in.
 const LOADING: f64 = 250.0;
 const TIMELINES: f64 = 40.0;
@@ -122,7 +122,7 @@ fn beside_mame(bench: &Bench) {
         let mame = format!("mame dragon32 -rompath {folder} {options} -autoboot_script run.lua");
         let until = |end: f64| {
             // With a script, MAME 0.251 may crash on its way out, so its last line must tell.
-            let cost = bench.once(&format!("{mame} -str {end} || true"));
+            let cost = bench.time(&format!("{mame} -str {end} || true"));
             assert!(
                 cost.stdout.contains(&format!("({} seconds)", end - 1.0)),
                 "MAME stopped early"
